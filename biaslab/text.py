@@ -18,6 +18,11 @@ def short(value: float) -> str:
     return number(value, 0) if not abs(value) < 1000 else f"{value:z.4g}".replace("-", "−")
 
 
+def in_full(value: float) -> str:
+    """Up to twelve significant digits: −999,999."""
+    return f"{value:z,.12g}".replace("-", "−").replace("inf", "∞")
+
+
 def percent(share: float, digits: int = 0) -> str:
     return "undefined" if math.isnan(share) else f"{number(100 * share, digits)}%"
 

@@ -1,8 +1,4 @@
-"""Every meaning of bias, on your own table and model.
-
-An audit flows one way: check (columns, target, units, dataset), predict (learners, user_model),
-measure (comparison, screening), judge, and word (wording.html, render, report).
-"""
+"""Every meaning of bias, on your own table and model. docs/audit-method.md maps the modules."""
 
 from biaslab.audit.report import Report
 from biaslab.audit.run import audit

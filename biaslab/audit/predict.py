@@ -1,151 +1,94 @@
 """Predict: an answer for every row, from the user's column, the user's model, or ours."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+import contextlib
+import functools
+from collections.abc import Callable
 from enum import Enum
-from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold, StratifiedKFold
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold
 
 from biaslab.audit.dataset import Dataset
-from biaslab.audit.learners import Line, Predictor, Preparation, fit_average, fit_line, fit_trees
-from biaslab.audit.user_model import UserModel
+from biaslab.audit.learners import Preparation, fit_line, fit_trees
+from biaslab.audit.user_model import Answerer, UserModel
 from biaslab.models.inputs import Array
 from biaslab.progress import progress
 
 Source = Enum("Source", "OURS REFITTED FITTED COLUMN")
-MOST_TRAINING_ROWS = 50_000
+Role = Enum("Role", "BASELINE MODEL FLEXIBLE")
+MOST_TRAINING_ROWS, CURVE_POINTS = 50_000, 8
 CHUNK = 20_000  # rows prepared at once, so that memory does not grow with the table
+FITS: dict[Role, Callable] = {Role.MODEL: fit_line, Role.FLEXIBLE: fit_trees}
+FITS |= {Role.BASELINE: functools.partial(fit_line, penalty=np.inf)}
 
 
-@dataclass(eq=False)
-class Trial:
-    """One model's held-out answers, and each fold's training rows with its answers for those."""
-
-    answers: Array
-    training: list[tuple[Array, Array]] = field(default_factory=list)
-
-
-@dataclass(eq=False)
 class Predictions:
-    source: Source
-    model: Trial
-    decisions: Array  # 1 or 0; for a numeric target, the predictions again
-    baseline: Trial
-    flexible: Trial | None = None
-    margins: bool = False  # the scores are squashed margins, and no probabilities
-    cut: float = 0.5  # the score above which the decisions are yes
-    # For each halving of the training rows, and each fold: rows, training and held-out error.
-    curve: dict[int, list[tuple[int, float, float]]] = field(default_factory=dict)
+    """Answers come in two rows: scores and decisions. For numbers, both are the predictions."""
 
-    @property
-    def graded(self) -> bool:
-        """Whether the answers say more than yes or no."""
-        return not np.isin(self.model.answers, [0, 1]).all()
+    def __init__(self, data: Dataset, own: UserModel | None) -> None:
+        self.own, self.margins = own, own is not None and not hasattr(own.model, "predict_proba")
+        self.source = (Source.FITTED if own.fitted else Source.REFITTED) if own else Source.OURS
+        self.answers = {role: np.empty((2, len(data.y))) for role in Role}
+        self.training: dict[Role, list[tuple[Array, Array]]] = {role: [] for role in Role}
+        self.curves: list[Array] = []  # for each fold and size: rows, training and held-out error
+        learners = {role: functools.partial(_learn, fit, data) for role, fit in FITS.items()}
+        learners |= {Role.MODEL: functools.partial(own.learn, data)} if own else {}
+        if data.given is None:
+            for fold in progress(_folds(data), "Fitting and testing the models"):
+                self._run_fold(data, learners, *fold)
+        else:
+            self.source, blank = Source.COLUMN, np.zeros((len(data.y), 1))
+            baseline = learners[Role.BASELINE](blank, data.order)(blank, data.order)
+            self.answers = {Role.BASELINE: baseline, Role.MODEL: np.array([data.given] * 2)}
+        self.scores, self.decisions = self.answers[Role.MODEL]
+        self.graded = not np.isin(self.scores, [0, 1]).all()  # they say more than yes or no
+        bounded = bool(self.scores.min() >= 0 and self.scores.max() <= 1)
+        self.probabilities = self.graded and bounded and not self.margins
+        self.cut = 0.5 if data.threshold is None else data.threshold  # a score above it is a yes
+        if data.threshold is not None:
+            if own and not self.graded:
+                raise ValueError("This model gives no scores, so it takes no threshold.")
+            self.decisions[:] = self.scores > self.cut
+        elif data.classifies and ((self.scores > 0.5) != self.decisions).any():
+            self.cut = round(float(self.scores[self.decisions == 0].max(initial=0)), 2)
 
-    @property
-    def probabilities(self) -> bool:
-        scores = self.model.answers
-        return bool(self.graded and not self.margins and 0 <= scores.min() <= scores.max() <= 1)
+    def _run_fold(self, data: Dataset, learners: dict, training: Array, held_out: Array) -> None:
+        X = (prepare := Preparation(data.features, training))(training)
+        fitted = {role: learn(X, training) for role, learn in learners.items()}
+        for rows in np.array_split(held_out, 1 + len(held_out) // CHUNK):
+            unseen = prepare(rows)
+            for role, answer in fitted.items():
+                self.answers[role][:, rows] = answer(unseen, rows)
+        for role, answer in fitted.items():
+            if role is not Role.MODEL or self.source is not Source.FITTED:
+                self.training[role].append((training[:CHUNK], answer(X[:CHUNK], training[:CHUNK])))
+
+        def error(answer: Answerer, X: Array, rows: Array) -> float:
+            return np.mean((answer(X, rows)[int(self.margins)] - data.tame_y[rows]) ** 2)
+
+        self.curves.append(curve := np.full((CURVE_POINTS, 3), np.nan))
+        with contextlib.suppress(ValueError):  # some estimators cannot work on so few rows
+            for at in range(CURVE_POINTS if self.training[Role.MODEL] else 0):
+                X, training = X[: len(X) >> bool(at)], training[: len(X) >> bool(at)]
+                if at and (len(X) < 20 or not np.ptp(data.y[training])):
+                    break
+                answer = learners[Role.MODEL](X, training) if at else fitted[Role.MODEL]
+                own_rows = error(answer, X[:CHUNK], training[:CHUNK])
+                curve[-1 - at] = len(X), own_rows, error(answer, unseen, rows)
 
 
-def shuffled(data: Dataset, seed: int) -> Array:
-    """The rows in random order, with each unit's rows side by side."""
-    order, codes = np.random.default_rng(seed).permutation(len(data.y)), data.units.codes
-    return order if codes is None else order[np.argsort(order[codes[order]], kind="stable")]
+def _learn(fit: Callable, data: Dataset, X: Array, rows: Array) -> Answerer:
+    model = fit(X, data.tame_y[rows], data.classifies)
+    return lambda X, rows: np.array([said := model(X), said > 0.5 if data.classifies else said])
 
 
-def _folds(data: Dataset, seed: int) -> Iterator[tuple[Array, Array]]:
+def _folds(data: Dataset) -> list[tuple[Array, Array]]:
     """Training rows, in shuffled order, and held-out rows. No unit is on both sides."""
-    order, codes, rows = shuffled(data, seed), data.units.codes, len(data.y)
-    count = 2 if rows > 1.2 * MOST_TRAINING_ROWS else 3 if rows > 10_000 else 5
-    if codes is None and data.classifies:
-        splitter = StratifiedKFold(int(min(count, data.y.sum(), rows - data.y.sum())))
-        parts = [order[part] for _, part in splitter.split(order, data.y[order])]
-    elif codes is None:
-        parts = np.array_split(order, count)
-    else:
-        splits = KFold(count, shuffle=True, random_state=seed).split(np.arange(data.units.count))
-        parts = [order[np.isin(codes[order], part)] for _, part in splits]
-    for part in parts:
-        yield order[~np.isin(order, part)][:MOST_TRAINING_ROWS], part
-
-
-def predict(data: Dataset, own: UserModel | None, seed: int) -> Predictions:
-    model, baseline, flexible = (Trial(np.full(len(data.y), data.tame_y.mean())) for _ in range(3))
-    source = Source.OURS if own is None else Source.FITTED if own.fitted else Source.REFITTED
-    made = Predictions(source, model, np.empty(len(data.y)), baseline, flexible)
-    if data.given is not None:
-        made = Predictions(Source.COLUMN, Trial(data.given), data.given, baseline)
-    else:
-        table = None
-        if own:
-            own.require_kind(data)
-            made.margins = not hasattr(own.model, "predict_proba")
-            table = None if own.prepares else own.inputs(data)
-        if own and own.fitted:
-            model.answers, made.decisions = own.answer(own.model, table, data)
-        for fold in progress(list(_folds(data, seed)), "Fitting and testing the models"):
-            _run_fold(made, data, own, table, *fold, seed)
-    if data.threshold is not None:
-        if not made.graded and made.source is not Source.COLUMN:
-            raise ValueError("This model gives no scores, so it takes no threshold.")
-        made.cut, made.decisions = data.threshold, 1.0 * (made.model.answers > data.threshold)
-    elif data.classifies and ((made.model.answers > 0.5) != made.decisions).any():
-        made.cut = round(float(made.model.answers[made.decisions == 0].max(initial=0)), 2)
-    return made
-
-
-def _run_fold(
-    made: Predictions,
-    data: Dataset,
-    own: UserModel | None,
-    table: Any,
-    training: Array,
-    held_out: Array,
-    seed: int,
-) -> None:
-    prepare, y, classes = Preparation(data.features, training), data.tame_y, data.classifies
-    X = prepare(training)
-
-    def learn(count: int) -> Callable[[Array, Array], tuple[Array, Array]]:
-        """Fit the audited model on the first rows. It then gives scores and decisions."""
-        if own is None:
-            line = fit_line(X[:count], y[training[:count]], classes)
-            return lambda X, rows: (said := line(X), said > 0.5 if classes else said)
-
-        def seen(X: Array, rows: Array) -> Any:
-            return X if table is None else table.iloc[rows]
-
-        fitted = own.fit(seen(X[:count], training[:count]), data.y[training[:count]], data, seed)
-        return lambda X, rows: own.answer(fitted, seen(X, rows), data)
-
-    assert made.flexible is not None
-    fitted: list[tuple[Trial, Predictor | Line]] = [
-        (made.baseline, fit_average(X, y[training])),
-        (made.flexible, fit_trees(X, y[training], classes)),
-    ]
-    audited = None if made.source is Source.FITTED else learn(len(X))
-    for rows in np.array_split(held_out, 1 + len(held_out) // CHUNK):
-        unseen = prepare(rows)
-        for trial, rival in fitted:
-            trial.answers[rows] = rival(unseen)
-        if audited:
-            made.model.answers[rows], made.decisions[rows] = audited(unseen, rows)
-    for trial, rival in fitted:
-        trial.training.append((training[:CHUNK], rival(X[:CHUNK])))
-    if audited is None:
-        return
-    made.model.training.append((training[:CHUNK], audited(X[:CHUNK], training[:CHUNK])[0]))
-    for halvings in range(8):
-        count = len(X) >> halvings
-        if halvings and (count < 20 or not np.ptp(y[training[:count]])):
-            break
-        try:
-            smaller = learn(count) if halvings else audited
-            parts = [(X[: min(count, CHUNK)], training[: min(count, CHUNK)]), (unseen, rows)]
-            own_rows, others = (np.mean((smaller(*p)[made.margins] - y[p[1]]) ** 2) for p in parts)
-        except ValueError:  # some estimators cannot work on so few rows
-            break
-        made.curve.setdefault(halvings, []).append((count, own_rows, others))
+    count = 2 if len(data.y) > 1.2 * MOST_TRAINING_ROWS else 3 if len(data.y) > 10_000 else 5
+    codes = data.units.codes[data.order]
+    units = pd.unique(codes)
+    strata = data.y[data.order] if data.classifies and data.units.of() is None else 0 * units
+    splitter = StratifiedKFold(min(count, np.unique(strata, return_counts=True)[1].min()))
+    tested = [np.isin(codes, units[part]) for _, part in splitter.split(units, strata)]
+    return [(data.order[~rows][:MOST_TRAINING_ROWS], data.order[rows]) for rows in tested]

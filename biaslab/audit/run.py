@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from biaslab.audit.dataset import check, find_roles
-from biaslab.audit.judge import judge
-from biaslab.audit.measure import measure
-from biaslab.audit.predict import predict, shuffled
+from biaslab.audit.dataset import Dataset
+from biaslab.audit.measure import Figures
+from biaslab.audit.predict import Predictions
+from biaslab.audit.reader import Roles
 from biaslab.audit.report import Report
 from biaslab.audit.user_model import UserModel
 from biaslab.tables import read_table
@@ -46,28 +46,21 @@ def audit(
     if model is not None and prediction is not None:
         raise ValueError("Give either model= or prediction=, not both.")
     table = _as_pandas(table)
-    roles = find_roles(
-        table, [target, prediction, unit], [group, features, drop, numbers, categories]
-    )
+    roles = Roles(table, (target, prediction, unit), (group, features, drop, numbers, categories))
     own = None if model is None else UserModel(model, table, roles, prepare, refit)
-    if own and own.fitted:
-        roles.features = own.wanted
-    data = check(table, roles, positive, threshold, own.wanted if own else [])
+    data = Dataset(table, roles, positive, threshold, seed)
     with threadpool_limits(1, "openmp"):  # small trees gain nothing by threads, and may stall
-        made = predict(data, own, seed)
-        figures = measure(data, made, shuffled(data, seed))
-    return Report(data, own, made, figures, judge(data, made, figures))
+        made = Predictions(data, own)
+        return Report(data, made, Figures(data, made))
 
 
 def _as_pandas(table: Any) -> pd.DataFrame:
     if isinstance(table, str | os.PathLike):
-        table = read_table(table)
-    elif hasattr(table, "get_columns"):  # polars, whose own to_pandas needs pyarrow
-        columns = {column.name: pd.Series(column.to_numpy()) for column in table.get_columns()}
-        for name, kind in table.schema.items():
-            if type(kind).__name__ == "Enum":
-                columns[name] = columns[name].astype(pd.CategoricalDtype([*kind.categories], True))
-        table = pd.DataFrame(columns)
+        return read_table(table)
+    if hasattr(table, "get_columns"):  # polars, whose own to_pandas needs pyarrow
+        enums = (column for column in table if type(column.dtype).__name__ == "Enum")
+        kinds = {each.name: pd.CategoricalDtype([*each.dtype.categories], True) for each in enums}
+        return pd.DataFrame({column.name: column.to_numpy() for column in table}).astype(kinds)
     if not isinstance(table, pd.DataFrame):
         raise ValueError(f"The table is a {type(table).__name__}. Give a DataFrame or a path.")
     return table

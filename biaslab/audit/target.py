@@ -1,103 +1,85 @@
 """Check: the column to predict, and a column of predictions that were already made."""
 
-import re
-from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from biaslab.audit import columns
-from biaslab.audit.columns import MISSING, Reader, as_categories, is_gap, key_of, named_like
+from biaslab.audit.columns import MISSING, Column, as_categories
+from biaslab.audit.reader import Note, Reader
+from biaslab.diagnostics.labels import NO, YES, label_key, usual_positive
 from biaslab.models.inputs import Array
+from biaslab.tables.numbers import is_gap
 from biaslab.text import listing, quoted, suggestion
 
-YES = "1 t yes y positive pos + ja j oui si sí sì sim tak da ano evet kyllä igen да 是 はい"
-NO = "0 -1 f no n negative neg - nein nee nej nei non não nie ne nu hayır ei nem нет 否 いいえ"
-NEGATION = re.compile(r"(did not|not|non|no|un)[ _-]?")
+AGAINST_THE_REST = "set one against the rest with positive=LABEL"
 
 
-@dataclass(frozen=True, eq=False)
 class Target:
-    name: str
-    values: Array  # the numbers, or 1 for yes and 0 for no; NaN where missing
-    positive: str | None = None  # None for numbers
-    cells: list[Any] = field(default_factory=list)  # the labels as the table holds them, yes last
-    guessed: bool = False  # nothing but its rarity says which label is yes
+    """`values` are the numbers, or 1 for yes and 0 for no, with NaN where they are missing."""
+
+    def __init__(self, reader: Reader, positive: Any) -> None:
+        self.name, self.guessed = str(name := reader.roles.target), False
+        self.positive: Any = None  # the label that means yes
+        self.cells: list[Any] = []  # the labels as the table holds them, yes last
+        if columns.holds_dates(column := reader.table[name]):
+            raise ValueError(f"{quoted(name)} holds dates or times. Make a number of it first.")
+        numbers = reader.amounts(name, strict=True)
+        column = column if numbers is None else pd.Series(numbers)
+        if numbers is None or positive is not None or column.nunique() <= 2:
+            self.values = self._classes(as_categories(column), positive)
+        elif name in reader.roles.numbers or not _may_be_classes(reader, name, numbers):
+            self.values = numbers
+        else:
+            raise ValueError(
+                f"{quoted(name)} holds {column.nunique()} whole numbers, which may be codes. If "
+                f"they name classes, {AGAINST_THE_REST}. If they are amounts, give numbers=COLUMN."
+            )
+
+    def _classes(self, classes: Column, positive: Any) -> Array:
+        keys, name = [label_key(label) for label in classes.labels], quoted(self.name)
+        known = {key: cell for key, cell in zip(keys, classes.cells, strict=True) if key != MISSING}
+        if len(known) > 2:  # "None" may be one of two classes, but "NA" beside two others is a gap
+            real = [key for key in known if not is_gap(key)]
+            real += [] if usual_positive(real) else ["none"]
+            known = {key: cell for key, cell in known.items() if key in real}
+        if len(known) < 2:
+            raise ValueError(f"{name} is empty or constant, so there is nothing to predict.")
+        if positive is None and len(known) > 2:
+            found = f"{len(known):,} classes ({listing(map(quoted, known.values()), 4)})"
+            raise ValueError(f"{name} has {found}. An audit takes two, so {AGAINST_THE_REST}.")
+        yes = usual_positive(known) if positive is None else label_key(positive)
+        if yes is None:
+            counts = dict(zip(keys, np.bincount(classes.values), strict=True))
+            yes, self.guessed = min(reversed(known), key=counts.__getitem__), True
+        if yes not in known:
+            hint = suggestion(positive, known.values(), "labels")
+            raise ValueError(f"{name} has no label {quoted(positive)}. {hint}")
+        self.cells = [known[key] for key in sorted(known, key=lambda key: key == yes)]
+        self.positive = classes.labels[keys.index(yes)]
+        return np.array([k == yes if k in known else np.nan for k in keys], float)[classes.values]
 
     def says_yes(self, answers: Any, who: str) -> Array:
         """Decisions as 1, 0 or NaN. They use the target's labels, or plain yes and no."""
-        said = as_categories(who, pd.Series(answers))
-        keys = [key_of(label) for label in said.labels if label != MISSING]
-        if set(keys) <= set(own := [key_of(cell) for cell in self.cells]):
-            meaning = [key == own[-1] for key in keys]
-        elif set(keys) <= {*YES.split(), *NO.split()}:
+        said, own = as_categories(pd.Series(answers)), [label_key(cell) for cell in self.cells]
+        keys, yeses = [label_key(label) for label in said.labels if label != MISSING], {own[-1]}
+        if not set(keys) <= set(own):
+            if not set(keys) <= YES | NO:
+                raise ValueError(
+                    f"{who} gives {listing(map(quoted, said.labels), 3)}, but {quoted(self.name)} "
+                    f"holds {listing(map(quoted, self.cells), 3)}. Use the same labels in both, or "
+                    "for scores give threshold=NUMBER: a score above it means yes."
+                )
             self.require_sure(who)
-            flipped = own[-1] in NO.split() and len(own) == 2
-            meaning = [(key in YES.split()) != flipped for key in keys]
-        else:
-            raise ValueError(
-                f"{who} gives {listing(map(quoted, said.labels), 3)}, but {quoted(self.name)} "
-                f"holds {listing(map(quoted, self.cells), 3)}. Use the same labels in both, or "
-                "for scores give threshold=NUMBER: a score above it means yes."
-            )
-        return np.array([*meaning, np.nan], dtype=float)[said.values]
+            yeses = NO if own[-1] in NO and len(own) == 2 else YES
+        return np.array([*(key in yeses for key in keys), np.nan], dtype=float)[said.values]
 
     def require_sure(self, who: str) -> None:
         if self.guessed:
-            raise ValueError(
-                f"Does a yes from {who} mean {' or '.join(map(quoted, self.cells))}? "
-                "Say which with positive=LABEL."
-            )
-
-
-def read_target(reader: Reader, name: Any, positive: Any) -> Target:
-    column, notes = reader.table[name], reader.notes
-    if columns.holds_dates(column):
-        raise ValueError(f"{quoted(name)} holds dates or times. Make a number of it first.")
-    if (numbers := reader.amounts(name, strict=True)) is not None:
-        column = pd.Series(numbers)
-        if column.nunique() > 2 and positive is None:
-            if name not in reader.numbers and _may_be_classes(reader, name, numbers):
-                raise ValueError(
-                    f"{quoted(name)} holds {column.nunique()} whole numbers, which may be codes. "
-                    "If they name classes, set one against the rest with positive=LABEL. If they "
-                    "are amounts, give numbers=COLUMN."
-                )
-            return Target(str(name), numbers)
-
-    classes = as_categories(str(name), column)
-    known = [label for label in classes.labels if label != MISSING]
-    if len(known) > 2:  # "None" may be one of two classes, but "NA" beside two others is a gap
-        real = [label for label in known if not is_gap(label)]
-        plain = len(real) == 2 and _plain_yes(real)
-        known = [
-            label for label in known if label in real or (key_of(label) == "none" and not plain)
-        ]
-    if len(known) < 2:
-        what = f"is {quoted(known[0])} in every row" if known else "is empty"
-        raise ValueError(f"{quoted(name)} {what}, so there is nothing to predict.")
-    if positive is not None:
-        if (yes := {key_of(label): label for label in known}.get(key_of(positive))) is None:
-            hint = suggestion(positive, known, "labels")
-            raise ValueError(f"{quoted(name)} has no label {quoted(positive)}. {hint}")
-        if len(known) > 2:
-            notes.append(f"{quoted(yes)} is set against all other values of {quoted(name)}.")
-    elif len(known) > 2:
-        raise ValueError(
-            f"{quoted(name)} has {len(known):,} classes ({listing(map(quoted, known), 4)}), and "
-            "an audit takes two, or numbers. Set one against the rest with positive=LABEL."
-        )
-    else:
-        yes = _plain_yes(known)
-    if guessed := yes is None:
-        yes = min(known[::-1], key=lambda k: np.sum(classes.values == classes.labels.index(k)))
-        notes.append(
-            f"{quoted(yes)}, the rarer label, counts as yes. To change that, give positive=LABEL."
-        )
-    y = np.array([label == yes if label in known else np.nan for label in classes.labels], float)
-    cells = [classes.cells[classes.labels.index(k)] for k in sorted(known, key=lambda k: k == yes)]
-    return Target(str(name), y[classes.values], yes, cells, guessed)
+            labels = " or ".join(map(quoted, self.cells))
+            raise ValueError(f"Does a yes from {who} mean {labels}? Say which with positive=LABEL.")
 
 
 def _may_be_classes(reader: Reader, name: Any, numbers: Array) -> bool:
@@ -106,37 +88,21 @@ def _may_be_classes(reader: Reader, name: Any, numbers: Array) -> bool:
         return len(values) <= columns.MOST_CATEGORIES
     counting = values[0] == 0 and (counts[1:] < 0.7 * counts[:-1]).all()  # as rare events do
     few = len(values) <= 4 and values[0] in (0, 1) and (np.diff(values) == 1).all()
-    return bool(few and not counting and not named_like(name, columns.AMOUNT))
+    return bool(few and not counting and not columns.named_like(name, columns.AMOUNT))
 
 
-def _plain_yes(labels: list[str]) -> str | None:
-    """Of two labels, the one that plainly means yes: ja beside nein, paid beside unpaid."""
-    for label, other in (labels, labels[::-1]):
-        yes, no = key_of(label), key_of(other)
-        negated = no.endswith(yes) and NEGATION.fullmatch(no.removesuffix(yes))
-        above = yes.startswith((">", "≥")) and no.startswith(("<", "≤"))
-        if negated or above or (yes in YES.split() and no in NO.split()):
-            return label
-    return None
-
-
-def read_prediction(
-    reader: Reader, name: Any, target: Target, threshold: float | None
-) -> tuple[Array, float | None]:
+def read_prediction(reader: Reader, target: Target, threshold: Any) -> tuple[Array | None, Any]:
     """The column as numbers, and the threshold if those are scores."""
-    column = reader.table[name]
-    numbers = reader.amounts(name, strict=True)
-    if target.positive is not None and threshold is None:
-        fractions = numbers is not None and not columns.is_whole(numbers)
-        if numbers is None or not fractions or np.nanmin(numbers) < 0 or np.nanmax(numbers) > 1:
+    usable = target.cells and isinstance(threshold, Real) and np.isfinite(float(threshold))
+    if threshold is not None and not usable:
+        raise ValueError("A threshold must be a number, and is for a target of two classes.")
+    if (name := reader.roles.prediction) is None:
+        return None, threshold
+    column, numbers = reader.table[name], reader.amounts(name, strict=True)
+    if target.cells and threshold is None:
+        if numbers is None or columns.is_whole(numbers) or (abs(numbers - 0.5) > 0.5).any():
             return target.says_yes(column if numbers is None else numbers, quoted(name)), None
-        threshold = 0.5
-        reader.notes.append(
-            columns.Caution(
-                f"No threshold was given, so {quoted(name)} above 0.5 counts as yes. If decisions "
-                "were made at another, give threshold=NUMBER."
-            )
-        )
+        threshold = reader.notes[Note.HALF][name] = 0.5
     if numbers is None:
         raise ValueError(f"{quoted(name)} must hold numbers, but has {quoted(column.iloc[0])}.")
     target.require_sure(quoted(name))

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
@@ -12,99 +11,92 @@ from scipy import stats
 
 from biaslab.audit import columns
 from biaslab.audit.columns import FEW_VALUES, Column, named_like
+from biaslab.audit.reader import Roles
 from biaslab.models.inputs import Array
 
 Tie = Enum("Tie", "NONE NAMED FOUND COPIES TIME")
 FEWEST_UNITS, MANY_UNITS = 5, 30
-PERSON = re.compile(
-    rf"({columns.PERSON.replace(' ', '|')}|p?id)[\W_]?(id|no|nr|number|name)?", re.I
-)
+PERSON = re.compile(rf"(?i)({columns.PERSON.replace(' ', '|')}|p?id)[\W_]?(id|no|nr|number|name)?")
 SERIAL = re.compile(r"[A-Za-z]+[-_ ]?\d\d+")
 
 
-@dataclass(frozen=True, eq=False)
 class Units:
-    tie: Tie = Tie.NONE
-    codes: Array | None = None  # each row's unit, from 0; None if every row is its own
-    column: Any = None
-    wanders: bool = False  # even the longest blocks of time resemble their neighbours
+    """`codes` number each row's unit. Time `wanders` if even the longest blocks are alike."""
 
-    @property
-    def count(self) -> int:
-        return 0 if self.codes is None else int(self.codes.max()) + 1
+    def __init__(self, tie: Tie, codes: Array, column: Any = None, wanders: bool = False) -> None:
+        self.tie, self.column, self.wanders = tie, column, wanders
+        self.codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)  # −1: unknown
+        self.count = int(self.codes.max()) + 1
+        if self.count < FEWEST_UNITS:
+            raise ValueError(f"unit= needs {FEWEST_UNITS} or more different values.")
 
-    def of(self, rows: Any) -> Array | None:
-        return None if self.codes is None else self.codes[rows]
+    def of(self, rows: Any = slice(None)) -> Array | None:
+        return None if self.tie is Tie.NONE else self.codes[rows]
 
-
-def by_column(tie: Tie, column: pd.Series) -> Units:
-    codes = pd.factorize(column)[0]
-    codes[codes < 0] = codes.max() + 1 + np.arange(np.sum(codes < 0))
-    return Units(tie, codes, column.name)
-
-
-def repeating_identifier(table: pd.DataFrame, groups: list[Column]) -> Units:
-    """By its name or its serial numbers; because it fixes the group; or as a panel's subject."""
-    found, times = [], [name for name in table if named_like(name, columns.TIME)]
-    for name, column in table.items():
-        if column.dtype.kind == "f" and not columns.is_whole(column.iloc[:200].to_numpy(float)):
-            continue
-        codes, cells = pd.factorize(column, use_na_sentinel=False)
-        if not FEWEST_UNITS <= len(cells) <= 0.95 * column.count() or columns.holds_dates(column):
-            continue
-        serial = all(SERIAL.fullmatch(str(cell)) for cell in cells[:50])
-        # A handful of values with very many rows each is a category, whatever its name.
-        numbered = (serial or column.dtype.kind in "iuf") and len(cells) >= min(10, len(codes) / 30)
-        person = bool(PERSON.fullmatch(str(name))) and (numbered or len(cells) >= MANY_UNITS)
-        likely = person or (len(cells) >= MANY_UNITS and (serial or named_like(name, "id uuid")))
-        likely &= not named_like(name, columns.PLACE)  # which must stay to be tried as a proxy
-        if not likely and len(cells) >= 10 and not named_like(name, columns.AMOUNT):
-            regular = _changes(codes) < len(cells) or not np.ptp(np.bincount(codes))
-            likely = regular and any(not table.duplicated([name, time]).any() for time in times)
-            if not named_like(name, columns.PLACE) and (regular or len(cells) >= MANY_UNITS):
-                likely |= any(_fixes(codes, cells, group, regular) for group in groups)
-        if likely:
-            found.append((person, len(cells), name))
-    return by_column(Tie.FOUND, table[max(found, key=lambda f: f[:2])[2]]) if found else Units()
+    def shuffled(self, seed: int) -> Array:
+        """The rows in random order, with each unit's rows side by side."""
+        order = np.random.default_rng(seed).permutation(len(self.codes))
+        return order if self.of() is None else order[order[self.codes[order]].argsort(stable=True)]
 
 
-def _fixes(codes: Array, cells: pd.Index, group: Column, regular: bool) -> bool:
-    """Whether each value keeps to one group, and not just because the groups are its bands."""
-    own = np.empty(len(cells), dtype=int)
-    own[codes] = group.values
-    bands = cells.dtype.kind in "iuf" and _changes(own[cells.argsort()]) <= len(group.labels)
-    return bool((own[codes] == group.values).all()) and (regular or not bands)
+def people(table: pd.DataFrame, roles: Roles, groups: list[Column]) -> Units | None:
+    """By the column that the user named, or else the likeliest identifier that repeats."""
+    if roles.unit is not None:
+        return Units(Tie.NAMED, pd.factorize(table[roles.unit])[0], roles.unit)
+    taken = [roles.target, roles.prediction, *roles.groups, *roles.numbers, *roles.categories]
+    table = table[[name for name in table if name not in taken]]
+    times = [name for name in table if named_like(name, columns.TIME)]
+    found = [name for name in table if _identifies(table, name, times, groups)]
+    name = max(found, key=lambda n: (bool(PERSON.fullmatch(str(n))), table[n].nunique()), default=0)
+    return Units(Tie.FOUND, pd.factorize(table[name])[0], name) if found else None
 
 
-def copied_rows(known: list[Column], y: Array) -> Units:
+def _identifies(table: pd.DataFrame, name: Any, times: list[Any], groups: list[Column]) -> bool:
+    """By its name or its serial numbers; as a panel's subject; or because it fixes the group."""
+    column = table[name]
+    if column.dtype.kind == "f" and not columns.is_whole(column[:200].to_numpy(float)):
+        return False
+    codes, cells = pd.factorize(column, use_na_sentinel=False)
+    if not FEWEST_UNITS <= len(cells) <= 0.95 * column.count() or columns.holds_dates(column):
+        return False
+    serial, many = all(SERIAL.fullmatch(str(cell)) for cell in cells[:50]), len(cells) >= MANY_UNITS
+    # A handful of values with very many rows each is a category, whatever its name.
+    numbered = (serial or column.dtype.kind in "iuf") and len(cells) >= min(10, len(codes) / 30)
+    place = named_like(name, columns.PLACE)  # which must stay, to be tried as a proxy
+    person = PERSON.fullmatch(str(name)) and (numbered or many)
+    if not place and (person or (many and (serial or named_like(name, "id uuid")))):
+        return True
+    if len(cells) < 10 or named_like(name, columns.AMOUNT):
+        return False
+    regular = _changes(codes) < len(cells) or not np.ptp(np.bincount(codes))
+    if regular and any(not table.duplicated([name, time]).any() for time in times):
+        return True
+    for group in groups if not place and (regular or many) else []:
+        own = group.values[np.unique(codes, return_index=True)[1]]
+        banded = cells.dtype.kind in "iuf" and _changes(own[cells.argsort()]) <= len(group.labels)
+        if (own[codes] == group.values).all() and (regular or not banded):
+            return True
+    return False
+
+
+def copies(known: list[Column], y: Array) -> Units | None:
     """Rows that are alike far more often than they would be with each column shuffled."""
-    rng = np.random.default_rng(0)
-    parts = [np.nan_to_num(column.values, nan=-np.pi) for column in known]
+    rng, parts = np.random.default_rng(0), [np.nan_to_num(c.values, nan=-np.pi) for c in known]
     for among, fewest in [(parts, 0.15), ([*parts, y], 0.02)]:
         weights = rng.random(len(among)) / [np.ptp(part) or 1 for part in among]
         codes = pd.factorize(sum(map(np.multiply, weights, among), np.zeros(len(y))))[0]
-        if (copies := len(y) - codes.max() - 1) > fewest * len(y) and codes.max() >= FEWEST_UNITS:
+        if (spare := len(y) - codes.max() - 1) > fewest * len(y) and codes.max() >= FEWEST_UNITS:
             shuffled = sum(map(np.multiply, weights, map(rng.permutation, among)), np.zeros(len(y)))
-            if copies > 10 * (len(y) - len(pd.unique(shuffled)) + 0.5):
+            if spare > 10 * (len(y) - len(pd.unique(shuffled)) + 0.5):
                 return Units(Tie.COPIES, codes)
-    return Units()
+    return None
 
 
-def time_blocks(table: pd.DataFrame, known: list[Column], y: Array) -> Units:
+def blocks(table: pd.DataFrame, known: list[Column], y: Array) -> Units:
     """Blocks of rows, if the target drifts along a column of times or down the table."""
-    orders: list[tuple[Any, Array]] = []
-    for name, column in table.items():
-        times: Any = column if column.dtype.kind in "iuf" and named_like(name, columns.TIME) else []
-        if columns.holds_dates(column):
-            with warnings.catch_warnings(action="ignore"):  # pandas warns of day-first dates
-                times = pd.to_datetime(column.astype(str), errors="coerce", utc=True)
-        # Unsorted numbers called "time" are more often durations than points in time.
-        dated = len(times) and (times.dtype.kind == "M" or times.is_monotonic_increasing)
-        if dated and times.nunique() > FEW_VALUES and times.notna().mean() > 0.9:
-            orders.append((name, times.reset_index(drop=True).sort_values(kind="stable").index))
-    if _may_be_history(known, y):
-        orders.append((None, np.arange(len(y))))
-    for name, order in orders if len(y) >= 10 * FEWEST_UNITS else []:
+    orders = {name: order for name in table if (order := _time_order(table[name])) is not None}
+    orders |= {None: np.arange(len(y))} if _may_be_history(known, y) else {}
+    for name, order in orders.items() if len(y) >= 10 * FEWEST_UNITS else []:
         # A step between two stretches of one group is a gap between groups, and no drift.
         stretches = _stretches([c.values[order] for c in known if c.labels], len(y) / 10, len(y))
         rest = _ranks_within(y[order], stretches)
@@ -119,7 +111,18 @@ def time_blocks(table: pd.DataFrame, known: list[Column], y: Array) -> Units:
             counts = [n for n in memory if memory[n] < 0.3 and memory.get(2 * n, 0) < 0.45]
             codes = np.argsort(order) * max(counts, default=FEWEST_UNITS) // len(y)
             return Units(Tie.TIME, codes, name, wanders=not counts and memory.get(20, 1) > 0.45)
-    return Units()
+    return Units(Tie.NONE, np.arange(len(y)))
+
+
+def _time_order(times: pd.Series) -> Array | None:
+    """Unsorted numbers called "time" are more often durations than points in time."""
+    if columns.holds_dates(times):
+        with warnings.catch_warnings(action="ignore"):  # pandas warns of day-first dates
+            times = pd.to_datetime(times.astype(str), errors="coerce", utc=True)
+    elif not (named_like(times.name, columns.TIME) and times.is_monotonic_increasing):
+        return None
+    usable = times.dtype.kind in "Miuf" and times.nunique() > FEW_VALUES
+    return times.array.argsort(kind="stable") if usable and times.notna().mean() > 0.9 else None
 
 
 def _may_be_history(known: list[Column], y: Array) -> bool:
@@ -128,9 +131,8 @@ def _may_be_history(known: list[Column], y: Array) -> bool:
     # A drift does harm only if a feature or the group drifts too. Where only categories do, and
     # the target has few values, the table was more likely sorted, or written out from counts.
     others = known if len(pd.unique(y)) > FEW_VALUES else amounts
-    if not any(_memory(np.nan_to_num(c.values - np.nanmean(c.values))) > 0.3 for c in others):
-        return False
-    if _changes(y == y[0]) <= 2 and np.mean(y == y[0]) > 0.1:  # such as all the zeros first
+    drifts = any(_memory(np.nan_to_num(c.values - np.nanmean(c.values))) > 0.3 for c in others)
+    if not drifts or (_changes(y == y[0]) <= 2 and np.mean(y == y[0]) > 0.1):  # all zeros first
         return False
     stretches = _stretches([column.values for column in known], _changes(y), len(y))
     moves = [np.diff(y)[np.diff(stretches) == 0], *(np.diff(column.values) for column in amounts)]
@@ -138,16 +140,13 @@ def _may_be_history(known: list[Column], y: Array) -> bool:
 
 
 def _changes(values: Array) -> int:
-    return int(np.count_nonzero(values[1:] != values[:-1]))
+    return int(np.count_nonzero(np.diff(values)))
 
 
 def _stretches(parts: list[Array], most_changes: float, rows: int) -> Array:
     """Number the runs in which none of the seldom-changing columns changes."""
-    breaks = np.zeros(rows, dtype=bool)
-    for part in parts:
-        if _changes(part) < min(most_changes, rows / 3):
-            breaks[1:] |= part[1:] != part[:-1]
-    return np.cumsum(breaks)
+    steps = [np.diff(part) != 0 for part in parts if _changes(part) < min(most_changes, rows / 3)]
+    return np.r_[0, np.any([np.zeros(rows - 1, bool), *steps], axis=0).cumsum()]
 
 
 def _ranks_within(values: Array, stretches: Array) -> Array:
@@ -165,6 +164,5 @@ def _memory(values: Array) -> float:
 
 
 def _drifts(rest: Array) -> bool:
-    between = np.sum(_means(rest, 10) ** 2) * len(rest) / 10
-    slowly = between > stats.chi2.isf(0.001, 9) * rest.var()
+    slowly = np.sum(_means(rest, 10) ** 2) * len(rest) / 10 > stats.chi2.isf(0.001, 9) * rest.var()
     return bool(slowly or _memory(rest) > max(0.1, 3.3 / np.sqrt(len(rest))))

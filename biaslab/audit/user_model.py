@@ -1,9 +1,8 @@
 """Predict: the user's own model, given the columns and the labels that it expects."""
 
 import contextlib
-import copy
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,132 +10,115 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from biaslab.audit.columns import key_of
-from biaslab.audit.dataset import Dataset, Roles
+from biaslab.audit.dataset import Dataset
+from biaslab.audit.reader import Roles
+from biaslab.diagnostics.labels import label_key
 from biaslab.models import sigmoid
 from biaslab.models.inputs import Array
 from biaslab.tables import find_column
 from biaslab.text import listing, quoted, shortened
 
+Answerer = Callable[[Array, Array], Array]  # from prepared rows and their places: scores, decisions
+
 
 class UserModel:
+    """Tells `roles` which columns the model asks for."""
+
     def __init__(
         self, model: Any, table: pd.DataFrame, roles: Roles, prepare: bool | None, refit: bool
     ) -> None:
-        if isinstance(model, type):
-            raise ValueError(f"{model.__name__} is a class. Give a model: {model.__name__}().")
-        if not hasattr(model, "predict"):
-            raise ValueError(f"{model!r} is not a model. Give an object with a predict method.")
+        if isinstance(model, type) or not hasattr(model, "predict"):
+            what = "a class" if isinstance(model, type) else "no model"
+            raise ValueError(f"{model!r} is {what}. Give an object with a predict method.")
         self.model, self.name = model, type(getattr(model, "steps", [[model]])[-1][-1]).__name__
         self.settings = model.get_params() if hasattr(model, "get_params") else {}
+        self.unnamed = hasattr(model, "n_features_in_") and not hasattr(model, "feature_names_in_")
         self.complaints: dict[str, str] = {}
-        self.every = [name for name in table if name != roles.target]
-        self.usual = [n for n in self.every if n not in (*roles.groups, *roles.drop, roles.unit)]
-        self.fitted = _is_fitted(model, table[roles.features or self.usual].head(50)) and not (
-            refit and hasattr(model, "fit") and type(model).__name__ != "FrozenEstimator"
-        )
+        self.offered = roles.features or [name for name in table if name != roles.target]
+        unused = [] if roles.features else [*roles.groups, *roles.drop, roles.unit]
+        usual = [name for name in self.offered if name not in unused]
+        afresh = refit and hasattr(model, "fit") and type(model).__name__ != "FrozenEstimator"
+        self.fitted = not afresh and _is_fitted(model, table[usual].head(50))
         parts = [model, *self.settings.values()]
         encodes = any(type(p).__name__.endswith(("ColumnTransformer", "Encoder")) for p in parts)
-        self.prepares = not (encodes or self.fitted) if prepare is None else prepare
+        self.prepares = not self.fitted and (not encodes if prepare is None else prepare)
         picks = [np.ravel(pick) for p in parts for *_, pick in getattr(p, "transformers", ())]
         self.positional = any(isinstance(p, int | slice) for pick in picks for p in pick.tolist())
         if self.fitted:
-            self.prepares, self.wanted = False, self._columns_fitted_on(table, roles)
-        else:
-            places = pd.Series(roles.features or self.every)
-            named = [n for pick in picks for n in _picked(pick, places) if n in self.every]
-            self.wanted = [] if self.prepares else list(dict.fromkeys(named))
+            roles.features = roles.wanted = self._columns_fitted_on(table, roles, usual)
+        elif not self.prepares:
+            named = (name for pick in picks for name in _picked(pick, pd.Series(self.offered)))
+            roles.wanted = [n for n in dict.fromkeys(named) if n in table and n != roles.target]
 
-    def _columns_fitted_on(self, table: pd.DataFrame, roles: Roles) -> list[Any]:
-        if len(names := getattr(self.model, "feature_names_in_", ())):
-            names = [find_column(table.columns, name) for name in names]
-        else:
-            count = getattr(self.model, "n_features_in_", None)
-            guesses = [roles.features] if roles.features else [self.usual, self.every]
-            if not (names := next((g for g in guesses if count in (None, len(g))), [])):
-                raise ValueError(
-                    f"{self.name} was fitted on {count} unnamed columns. Name them in order with "
-                    "features=[...], or give refit=True to fit it afresh."
-                )
-        if barred := [name for name in names if name in (roles.target, *roles.drop)]:
-            raise ValueError(
-                f"{self.name} was fitted on {listing(map(quoted, barred))}, and cannot do without. "
-                "Fit it on other columns, or give refit=True."
-            )
+    def _columns_fitted_on(self, table: pd.DataFrame, roles: Roles, usual: list[Any]) -> list[Any]:
+        known = getattr(self.model, "feature_names_in_", ())
+        names = [find_column(table.columns, name) for name in known]
+        count, mend = getattr(self.model, "n_features_in_", len(usual)), "or give refit=True."
+        if not (names := names or next((g for g in (usual, self.offered) if len(g) == count), [])):
+            mend = f"Name them in order with features=[...], {mend}"
+            raise ValueError(f"{self.name} was fitted on {count} unnamed columns. {mend}")
+        if barred := listing(quoted(name) for name in names if name in (roles.target, *roles.drop)):
+            raise ValueError(f"{self.name} was fitted on {barred}. Fit it on other columns, {mend}")
         return names
 
-    def inputs(self, data: Dataset) -> Any:
-        """The table's own columns. One that is left out, but must hold its place, is all zeros."""
-        if self.fitted:
-            X = data.table[self.wanted]
-            unnamed = hasattr(self.model, "n_features_in_") and not hasattr(
-                self.model, "feature_names_in_"
-            )
-            return X.to_numpy() if unnamed else X
-        used = {feature.name for feature in data.features}
-        used |= {str(name) for name in self.wanted if name not in data.roles.drop}
-        names = dict.fromkeys([*(data.roles.features or self.every), *self.wanted])
-        held = [n for n in names if self.positional or str(n) in used or n in self.wanted]
-        return pd.DataFrame(
-            {n: data.table[n] if str(n) in used else 0 for n in held}, data.table.index
-        )
+    def learn(self, data: Dataset, X: Array, rows: Array) -> Answerer:
+        """Fit a copy on these rows, unless the model is fitted."""
+        tags = getattr(self.model, "__sklearn_tags__", lambda: None)()
+        kind = "classifier" if data.classifies else "regressor"
+        if tags and tags.estimator_type not in (None, kind):
+            raise ValueError(f"For this target, give a {kind}. {self.name} is not one.")
+        model, labels = self.model, self._labels(data)
+        if not self.fitted:
+            model = clone(model, safe=False)
+            unset = [key for key, value in self.settings.items() if value is None]
+            if seeds := {key: data.seed for key in unset if key.endswith("random_state")}:
+                model.set_params(**seeds)
+            with self._watched():
+                y = np.array(labels)[data.y[rows].astype(int)] if data.classifies else data.y[rows]
+                model.fit(self._inputs(data, X, rows), y)
+        return lambda X, rows: self._answer(model, self._inputs(data, X, rows), data, labels)
 
-    def fit(self, X: Any, y: Array, data: Dataset, seed: int) -> Any:
-        fresh = clone(self.model) if self.settings else copy.deepcopy(self.model)
-        unset = [key for key, value in self.settings.items() if value is None]
-        if seeds := {key: seed for key in unset if key.endswith("random_state")}:
-            fresh.set_params(**seeds)
-        if data.classifies:
-            y = np.array(self._labels(data))[y.astype(int)]
-        with self._watched():
-            fresh.fit(X, y)
-        return fresh
+    def _inputs(self, data: Dataset, X: Array, rows: Array) -> Any:
+        """A column that is left out, but must hold its place, is all zeros."""
+        if self.prepares:
+            return X
+        table, wanted = data.table.iloc[rows], data.roles.wanted
+        if self.fitted:
+            return table[wanted].to_numpy() if self.unnamed else table[wanted]
+        used = {*(f.name for f in data.features), *map(str, set(wanted) - set(data.roles.drop))}
+        held = [n for n in self.offered if self.positional or str(n) in used or n in wanted]
+        held += wanted
+        return pd.DataFrame({n: table[n] if str(n) in used else 0 for n in held}, table.index)
 
     def _labels(self, data: Dataset) -> list[Any]:
         """No and yes. The table's own labels if they are 0 and 1, or if a setting names them."""
-        named = {"0", "1"}
-        for key, value in self.settings.items():
-            if isinstance(value, dict) or key.endswith("pos_label"):
-                named |= set(map(key_of, value if isinstance(value, dict) else [value]))
-        known = named & set(map(key_of, data.target.cells))
-        own = len(data.target.cells) == 2 and (known == {"0", "1"} or known - {"0", "1"})
-        return data.target.cells if own else [0, 1]
+        named = [key for each in self.settings.values() if isinstance(each, dict) for key in each]
+        named += [value for key, value in self.settings.items() if key.endswith("pos_label")]
+        own, plain = set(map(label_key, data.target.cells)), {"0", "1"}
+        theirs = own == plain or (len(own) == 2 and (own - plain) & set(map(label_key, named)))
+        return data.target.cells if theirs else [0, 1]
 
-    def answer(self, model: Any, X: Any, data: Dataset) -> tuple[Array, Array]:
-        """Scores, and the model's own decisions. For numbers, both are its predictions."""
+    def _answer(self, model: Any, X: Any, data: Dataset, labels: list[Any]) -> Array:
+        method = next((m for m in ("predict_proba", "decision_function") if hasattr(model, m)), "")
         with self._watched():
             said = np.ravel(model.predict(X))
-            method = next(
-                (m for m in ("predict_proba", "decision_function") if hasattr(model, m)), ""
-            )
             scores = np.asarray(getattr(model, method)(X), float) if method else said
         if len(said) != len(X) or len(scores) != len(X) or pd.isna(said).any():
             raise ValueError(f"{self.name} must give one answer for each row, and no NaN.")
         if not data.classifies:
-            return said.astype(float), said.astype(float)
+            return np.array([said, said], float)
 
-        def is_yes(labels: Any) -> Array:
-            if self.fitted:
-                return data.target.says_yes(labels, self.name)
-            if not np.isin(labels, self._labels(data)).all():
+        def is_yes(answers: Any) -> Array:
+            if not (self.fitted or np.isin(answers, labels).all()):
                 raise ValueError(f"The target holds two classes, but {self.name} predicts numbers.")
-            return np.asarray(labels) == self._labels(data)[1]
+            return data.target.says_yes(answers, self.name) if self.fitted else answers == labels[1]
 
         if not method:
-            return (decisions := is_yes(said).astype(float)), decisions
-        yes = is_yes(getattr(model, "classes_", [0, 1]))
+            return np.array([is_yes(said)] * 2, float)
         scores = scores if method == "predict_proba" else sigmoid(scores)
         scores = np.c_[1 - scores, scores] if scores.size == len(X) else scores
-        return scores @ yes, is_yes(said).astype(float)
-
-    def require_kind(self, data: Dataset) -> None:
-        tags = getattr(self.model, "__sklearn_tags__", lambda: None)()
-        wanted = "classifier" if data.classifies else "regressor"
-        if tags and tags.estimator_type not in (None, wanted):
-            what = "two classes" if data.classifies else "numbers"
-            raise ValueError(
-                f"The target holds {what}, so give a {wanted}. {self.name} is not one."
-            )
+        yes = is_yes(np.array(getattr(model, "classes_", [0, 1])))
+        return np.array([scores @ yes, is_yes(said)])
 
     @contextlib.contextmanager
     def _watched(self) -> Iterator[None]:
@@ -148,8 +130,7 @@ class UserModel:
             hint = " If it needs the table's own columns, give prepare=False." * self.prepares
             reason = shortened(error, 300).rstrip(".")
             raise ValueError(f"{self.name} failed on this table: {reason}.{hint}") from error
-        for each in heard or []:
-            self.complaints.setdefault(each.category.__name__, str(each.message).split("\n")[0])
+        self.complaints |= {w.category.__name__: str(w.message).split("\n")[0] for w in heard or []}
 
 
 def _picked(pick: Array, places: pd.Series) -> list[Any]:

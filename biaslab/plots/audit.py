@@ -5,15 +5,18 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
+from markupsafe import escape
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from biaslab.diagnostics import LearningCurve
-from biaslab.models.inputs import Array
 from biaslab.plots import lettering
 from biaslab.plots.errors import learning_curve
+from biaslab.plots.output import figure_of
 from biaslab.plots.rates import Interval, intervals
 from biaslab.plots.style import GREEN, GREY, REFERENCE, SERIES, detached
+from biaslab.plots.svg import ID_PREFIX, to_svg
 from biaslab.text import shortened
 
 WIDTH = 4.2  # inches
@@ -42,7 +45,21 @@ def name_rows(ax: Axes, labels: Sequence[str]) -> Axes:
 def tick(value: float, _: object = None) -> str:
     """Never 1e6 in a corner of the axis."""
     size, name = next((each for each in MAGNITUDES if abs(value) >= each[0]), MAGNITUDES[-1])
-    return f"{value / size:z,.9g}{name}".replace("-", "−")
+    return "undefined" if np.isnan(value) else f"{value / size:z,.9g}{name}".replace("-", "−")
+
+
+def as_svg(ax: Axes, description: str, id_prefix: str) -> str:
+    """The browser draws the text, as it has fonts that matplotlib lacks."""
+    width, height = (72 * (page := figure_of(ax)).get_size_inches()).round(1)
+    with lettering.any_letters():
+        page.draw_without_rendering()
+        page.set_layout_engine("none")
+        inside = to_svg([page], width, height).replace(ID_PREFIX, id_prefix)
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width}pt" viewBox="0 0 {width} {height}" aria-label="{escape(description)}" '
+        f'role="img" font-family="DejaVu Sans, Verdana, sans-serif">{inside}</svg>'
+    )
 
 
 def _key_below(ax: Axes, columns: int, labels: Sequence[str] = ()) -> Axes:
@@ -94,12 +111,13 @@ def learning(curve: LearningCurve, baseline: float, flexible: float) -> Axes:
     return _key_below(ax, 2, ["training error", "held-out error", "baseline", "flexible"])
 
 
-def calibration(names: Sequence[str], curves: Array, probabilities: bool) -> Axes:
-    """`curves` is [score, rows, share, low end, high end] × group × band."""
+def calibration(names: Sequence[str], bands: pd.DataFrame, probabilities: bool) -> Axes:
+    """`bands` holds each group's rows of `report.calibration` in turn."""
     labels = wrapped(names, 40, 2)
     columns = 2 if max(map(len, labels)) < 19 else 1
     ax = detached(WIDTH, 3.1 + 0.3 * len(names) / columns)
-    for (score, n, share, low, high), look in zip(curves.swapaxes(0, 1), SERIES, strict=False):
+    curves = bands.to_numpy().reshape(len(names), -1, bands.shape[1]).swapaxes(1, 2)
+    for (score, n, share, low, high), look in zip(curves, SERIES, strict=False):
         seen = n >= FEWEST_IN_BAND
         ax.plot(score[seen], share[seen], label="group", markersize=5, **look)
         ax.vlines(score[seen], low[seen], high[seen], color=look["color"], alpha=0.35)

@@ -5,8 +5,6 @@ import warnings
 from collections.abc import Iterator
 
 from matplotlib import font_manager
-from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 USUAL_FONT = "DejaVu Sans"
 WIDER_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "Arial Unicode MS")
@@ -26,17 +24,7 @@ def fonts() -> list[str]:
     return [USUAL_FONT, *(name for name in WIDER_FONTS if name in installed)]
 
 
-def has_glyphs(figure: Figure) -> bool:
-    """Whether the usual font can draw every letter on the figure."""
-    return _can_write(USUAL_FONT, "".join(text.get_text() for text in figure.findobj(Text)))
-
-
 def as_label(name: object) -> str:
     """matplotlib takes `$` for a formula, and leaves out of a legend what starts with `_`."""
     words = str(name).replace("$", r"\$")
     return f" {words}" if words.startswith("_") or not words else words
-
-
-def _can_write(font: str, letters: str) -> bool:
-    face = font_manager.get_font(font_manager.findfont(font))
-    return all(face.get_char_index(ord(letter)) or letter.isspace() for letter in letters)

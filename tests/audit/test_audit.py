@@ -11,6 +11,7 @@ from sklearn import linear_model, svm
 
 from biaslab import datasets
 from biaslab.audit import audit
+from biaslab.audit.units import Tie
 from tests.audit.planted import simulate
 from tests.oracles import unpenalised_logistic
 
@@ -281,13 +282,13 @@ def test_dates_give_the_order_of_shuffled_rows():
 @pytest.mark.parametrize("classes", [False, True])
 def test_a_sorted_table_is_not_a_time_series(by, classes):
     table = simulate("plain", classes, rows=400, shift=2).sort_values(by)
-    assert audit(table, "y", "group").data.units.codes is None
+    assert audit(table, "y", "group").data.units.tie is Tie.NONE
 
 
 def test_rows_written_out_from_counts_are_independent():
     counts = datasets.load_compas().assign(flagged=lambda table: table["decile"] > 4)
     people = counts.loc[counts.index.repeat(counts["count"]), ["group", "flagged", "rearrested"]]
-    assert audit(people, "rearrested", "group", prediction="flagged").data.units.codes is None
+    assert audit(people, "rearrested", "group", prediction="flagged").data.units.tie is Tie.NONE
 
 
 @pytest.mark.parametrize("form", ["panel", "fixes the group", "serial"])
@@ -303,12 +304,12 @@ def test_people_are_found_without_a_telling_name(form):
 def test_a_place_that_fixes_the_group_is_a_proxy_and_no_unit():
     table = simulate().assign(zip=np.random.default_rng(0).integers(100, 140, 1500))
     report = audit(table.assign(group=table["zip"] % 3 == 0), "y", "group")
-    assert (report.verdicts["proxies"], report.data.units.codes) == (["zip"], None)
+    assert (report.verdicts["proxies"], report.data.units.tie) == (["zip"], Tie.NONE)
 
 
 def test_a_handful_of_crowded_values_is_no_unit_by_its_name_alone():
     table = simulate().assign(PID=np.random.default_rng(0).integers(0, 7, 1500))
-    assert audit(table, "y", "group").data.units.codes is None
+    assert audit(table, "y", "group").data.units.tie is Tie.NONE
 
 
 def test_a_few_blocks_of_time_settle_neither_b_nor_the_use_of_more_rows():

@@ -13,8 +13,9 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 from biaslab import datasets
 from biaslab.audit import audit
-from biaslab.audit.comparison import group_means
-from biaslab.audit.measure import Role
+from biaslab.audit.comparison import Means
+from biaslab.audit.predict import Role
+from biaslab.audit.units import Tie
 from biaslab.diagnostics import group_rates
 from tests.audit.planted import simulate
 
@@ -65,7 +66,7 @@ def test_compas_gives_the_published_rates():
     assert [*rates["false_negative_rate"]] == [27.99, 47.72]
     by_decile = report.calibration.loc["Black", "outcome"].round(2)
     assert [*by_decile] == [0.23, 0.30, 0.42, 0.46, 0.48, 0.56, 0.59, 0.68, 0.71, 0.79]
-    assert report.data.units.codes is None
+    assert report.data.units.tie is Tie.NONE
     assert (report.verdicts["equalised_odds"], report.verdicts["calibration"]) == ("gap", "no gap")
 
 
@@ -85,7 +86,7 @@ def test_backward_scores_get_a_warning(table):
 
 def shares(yeses, totals):
     values = np.concatenate([np.arange(n) < yes for yes, n in zip(yeses, totals, strict=True)])
-    return group_means(values, np.repeat(range(len(totals)), totals), len(totals), None)
+    return Means(values, np.repeat(range(len(totals)), totals), len(totals), None)
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
@@ -108,7 +109,7 @@ def test_many_groups_get_pearsons_test():
 def test_gaps_in_means_agree_with_welch():
     values, codes = np.random.default_rng(0).normal(size=2000), np.arange(2000) % 2
     welch = stats.ttest_ind(values[1::2], values[::2], equal_var=False)
-    means = group_means(values, codes, 2, None)
+    means = Means(values, codes, 2, None)
     assert means.differences().at(1, 0)[1:] == pytest.approx(welch.confidence_interval(), abs=1e-3)
     assert means.chance == pytest.approx(welch.pvalue, abs=0.01)
 
@@ -117,7 +118,8 @@ def test_repeated_people_get_statsmodels_cluster_robust_covariance():
     table = simulate("repeated people", classes=False)
     codes, people = pd.factorize(table["town"])[0], table["person_id"].to_numpy()
     fit = sm.OLS(table["y"], np.eye(3)[codes]).fit(cov_type="cluster", cov_kwds={"groups": people})
-    ours = group_means(table["y"].to_numpy(), codes, 3, people).covariance
+    means = Means(table["y"].to_numpy(), codes, 3, people)
+    ours = means.correlation * np.outer(means.error, means.error)
     assert ours == pytest.approx(fit.cov_params().to_numpy(), rel=0.02)
 
 

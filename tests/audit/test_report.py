@@ -1,14 +1,16 @@
 """The page, the notebook display, the threshold lab and the command."""
 
+import base64
 import json
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
 from biaslab import datasets
-from biaslab.audit import audit, render
+from biaslab.audit import audit
 from biaslab.cli import main
 from biaslab.cli.audit import as_flags
 from biaslab.diagnostics import group_rates
@@ -50,15 +52,13 @@ def test_the_page_fits_a_phone_and_asks_for_nothing(report, chromium, tmp_path):
     assert asked == [url]
 
 
-def test_notebook_pictures_are_png_unless_the_browser_must_draw_the_letters(report, monkeypatch):
-    shown = []
-    monkeypatch.setattr(render, "display", lambda bundle, raw: shown.append(bundle["text/html"]))
-    monkeypatch.setattr(render, "display_image", lambda image, text: shown.append("png"))
-    report.fit._ipython_display_()
-    assert shown[1:] == ["png"]
-    report.errors._ipython_display_()
-    assert "data:image/svg+xml" in shown[-1]
-    assert not any("<script" in html or "<svg" in html for html in shown)
+def test_in_a_notebook_pictures_are_images_and_names_stay_text(report):
+    shown = BeautifulSoup(report.errors._repr_html_(), "html.parser")
+    assert not shown.select("script, svg, h2")
+    (image,) = shown.select("img")
+    assert "false negative rate" in image["alt"]
+    drawn = ElementTree.fromstring(base64.b64decode(image["src"].partition(",")[2]))
+    assert all(name in "".join(drawn.itertext()) for name in NAMES.values())
 
 
 def test_threshold_lab_agrees_with_group_rates(report):
