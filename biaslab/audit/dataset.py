@@ -41,13 +41,13 @@ class Dataset(Reader):
         everyone = Column("", np.zeros(len(self.y), int), ["all rows"])
         self.groupings = groups + self._crossing(groups) or [everyone]
         people = units.people(self.table, roles, groups)
-        self.features, self.left_out = self._features(people and people.column, groups)
+        self.features, self.left_out = self._features(people and people.column)
         known = [*self.features, *groups, *([] if self.given is None else [Column("", self.given)])]
         others = self.table.drop(columns=[roles.target])
         self.units = people or units.copies(known, self.y) or units.blocks(others, known, self.y)
         self.order = self.units.shuffled(seed)
 
-    def _features(self, unit: Any, groups: list[Column]) -> tuple[list[Column], dict[str, str]]:
+    def _features(self, unit: Any) -> tuple[list[Column], dict[str, str]]:
         """Those that are used, and why each other column is not."""
         roles, chosen = self.roles, dict.fromkeys([*self.roles.features, *self.roles.wanted])
         names = [name for name in self.table if name not in (roles.target, roles.prediction)]
@@ -62,12 +62,9 @@ class Dataset(Reader):
         read = {name: self.feature(name, name in chosen or len(names) == 1) for name in names}
         why |= {name: each for name, each in read.items() if isinstance(each, str)}
         kept = [each for each in read.values() if isinstance(each, Column)]
-        if not kept and self.given is None and not roles.wanted:
-            if roles.features or not groups or set(roles.groups) & set(roles.drop):
-                lost = "".join(f" {quoted(name)}: {why[name]}." for name in list(why)[:4])
-                raise ValueError(f"No column is left to predict from.{lost}")
-            self.notes[Note.GROUP_ONLY] = dict.fromkeys(roles.groups)
-            return groups, {str(name): why[name] for name in why if name not in roles.groups}
+        if not (kept or roles.wanted or (self.group and not roles.features)) and self.given is None:
+            lost = "".join(f" {quoted(name)}: {why[name]}." for name in list(why)[:4])
+            raise ValueError(f"No column is left to predict from.{lost}")
         return kept, {str(name): reason for name, reason in why.items()}
 
     def _crossing(self, groups: list[Column]) -> list[Column]:

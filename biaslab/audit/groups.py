@@ -14,15 +14,11 @@ from biaslab.diagnostics.groups import RATES
 from biaslab.models.inputs import Array
 
 SCORE_BANDS = 10
-
-
-class Measure(StrEnum):
-    OUTCOME, OUTCOME_RANK, CALIBRATION = "outcome", "outcome_rank", "calibration"
-    SELECTION_RATE, FALSE_POSITIVE_RATE, FALSE_NEGATIVE_RATE, PRECISION = RATES
-    TRUE_POSITIVE_RATE, AVERAGE_MISS = "true_positive_rate", "average_miss"
-    SIZE_OF_MISS, MISS_RANK, SIZE_RANK = "size_of_miss", "miss_rank", "size_rank"
-
-
+Measure = StrEnum(
+    "Measure",
+    """OUTCOME SELECTION_RATE FALSE_POSITIVE_RATE FALSE_NEGATIVE_RATE TRUE_POSITIVE_RATE PRECISION
+    CALIBRATION AVERAGE_MISS SIZE_OF_MISS OUTCOME_RANK MISS_RANK SIZE_RANK""",
+)
 MEANS = [Measure.OUTCOME, Measure.AVERAGE_MISS, Measure.SIZE_OF_MISS]
 RANKS = [Measure.OUTCOME_RANK, Measure.MISS_RANK, Measure.SIZE_RANK]
 CRITERIA = {
@@ -73,9 +69,8 @@ class Groups:
         self.parity = {name: ends for name in CRITERIA if (ends := self._parity(name))}
         apart, ratio = np.reshape([*self.parity.values()], (-1, 2, 3)).transpose(1, 2, 0)
         rates = {m: self.means[Measure(m)] for m in (RATES if data.classifies else MEANS[1:])}
-        self.ratios = {
-            m: r.ratios().at(..., self.reference) for m, r in rates.items() if r.positive
-        }
+        ratios = {name: each.ratios() for name, each in rates.items() if each.positive}
+        self.ratios = {name: each.at(..., self.reference) for name, each in ratios.items()}
         size, cells = {"n": [self.n]}, column.cells
         self.tables = {
             "outcomes": _frame(size | {"outcome": self.means[Measure.OUTCOME].interval()}, cells),
@@ -87,10 +82,8 @@ class Groups:
 
     def _parity(self, criterion: str) -> list[Any]:
         """The largest difference and the smallest ratio among its rates, if it has any."""
-        rates = [
-            r for r in map(self.means.get, CRITERIA[criterion]) if r and r.shares and r.n.any()
-        ]
-        ends = [(rate, np.nanargmax(rate.value), np.nanargmin(rate.value)) for rate in rates]
+        rates = [rate for rate in map(self.means.get, CRITERIA[criterion]) if rate and rate.shares]
+        ends = [(r, np.nanargmax(r.value), np.nanargmin(r.value)) for r in rates if r.n.any()]
         apart = [rate.differences().at(high, low) for rate, high, low in ends]
         return apart and [max(apart), min(rate.ratios().at(low, high) for rate, high, low in ends)]
 

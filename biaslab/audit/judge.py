@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from biaslab.audit.columns import MISSING
+from biaslab.audit.columns import MISSING, Column
 from biaslab.audit.comparison import Means
 from biaslab.audit.dataset import Dataset
 from biaslab.audit.groups import CRITERIA, RANKS, Groups, Measure
@@ -21,7 +21,8 @@ FALSE_ALARMS = 0.04  # the chance of finding a gap among groups that are alike
 ERROR_ALARMS = 0.025  # stricter, as misses also share the luck of one fit
 WANDERING_ALARMS = 0.004  # stricter, as blocks of time that still resemble each other flatter it
 HINT = 0.1  # a p-value under this, for a gap worth naming, forbids "no gap"
-BOUND = 0.9  # the level of the intervals that rule a gap out: 95% on each side
+BOUND, TIED_BOUND = 0.9, 0.95  # levels of the intervals that rule a gap out: for rows; for units
+RANK_TEST = 0.3  # ranks mostly agree with means, so a test of them adds this part of a false alarm
 SLIGHT, SIZEABLE = 0.05, 0.2  # standard deviations: too slight to name; must be ruled out
 SLIGHT_RATIO, FOUR_FIFTHS, ERROR_RATIO = 1.1, 0.8, 1.5
 WORTHWHILE, NARROW_GAP, WIDE_GAP, NOT_RULED_OUT = 0.05, 0.1, 0.2, 0.15  # of the held-out error
@@ -65,8 +66,9 @@ class Verdicts:
         elif not given and fit.savings[Role.BASELINE, Role.MODEL].value >= PERFECT[classes]:
             self.fit, self.more_data = Finding(Verdict.NEITHER), Verdict.WOULD_NOT_HELP
         elif not given:
-            self.fit = judge_fit(data, fit)
-            self.more_data = judge_more_data(data, fit, self.fit.verdict)
+            rare = classes and min(data.y.sum(), (1 - data.y).sum()) < FEW_CASES
+            self.fit = judge_fit(data, fit, scarce := rare or len(data.y) < FEW_ROWS)
+            self.more_data = judge_more_data(data, fit, self.fit.verdict, scarce)
         self.bias_doubt = figures.bias_term and judge_bias_term(figures.bias_term, classes)
         self.proxies = {by: dict(map(judge_proxy, each)) for by, each in figures.proxies.items()}
 
@@ -81,6 +83,10 @@ class Verdicts:
             self.errors = Finding(Verdict.UNCLEAR, Doubt.ONE_ANSWER)
         seen = [v for each in self.proxies.values() for v in each.values() or [Verdict.UNCLEAR]]
         self.any_proxy = min(seen, key=list(Verdict).index, default=None)
+
+    def named_proxies(self, *groupings: Column) -> list[str]:
+        tried = (pair for by in groupings for pair in self.proxies[by].items())
+        return list(dict.fromkeys(name for name, v in tried if name and v is Verdict.FOUND))
 
 
 def _sizes(means: Means, part: str, level: float, apart: float, ratio: float) -> Array:
@@ -101,6 +107,8 @@ def compare(data: Dataset, groupings: list[Groups], measures: list[Measure]) -> 
     tests = [(groups, each) for groups in groupings for each in measures if each in groups.means]
     if not data.group or not tests:
         return Finding(None)
+    alarms /= sum(RANK_TEST if each in RANKS else 1 for _, each in tests)
+    bound = BOUND if data.units.of() is None else TIED_BOUND
     # A miss is also set against the size of what is missed, which is small if that is rare.
     usual = min(data.y.mean(), 1 - data.y.mean()) if data.classifies else data.y.mean()
     gaps, open_gaps = list[Gap](), list[Gap]()
@@ -112,10 +120,10 @@ def compare(data: Dataset, groupings: list[Groups], measures: list[Measure]) -> 
         if named.any() and means.chance < HINT / min(2, len(tests)):
             surely = np.where(named, np.nan_to_num(means.differences().low, nan=-1e300), -np.inf)
             gap = groups, measure, *divmod(int(surely.argmax()), len(named))
-            (gaps if means.chance < alarms / len(tests) else open_gaps).append(gap)
+            (gaps if means.chance < alarms else open_gaps).append(gap)
         # A few blank cells are no group of people.
         real = (groups.n >= SMALL_GROUP) | [MISSING not in name for name in groups.column.labels]
-        widest = np.nan_to_num(_sizes(means, "high", BOUND, SIZEABLE * spread, ratio), nan=np.inf)
+        widest = np.nan_to_num(_sizes(means, "high", bound, SIZEABLE * spread, ratio), nan=np.inf)
         widest[means.n < SMALL_GROUP] = np.inf
         widest = np.where(np.outer(real, real) & ~np.eye(len(real), dtype=bool), widest, -np.inf)
         if widest.max() > 1 or real.sum() < 2:
@@ -136,12 +144,7 @@ def four_fifths(selected: Means, of_no: bool) -> Verdict:
     return Verdict.MET if (ratios.low >= FOUR_FIFTHS).all() else Verdict.UNCLEAR
 
 
-def _scarce(data: Dataset) -> bool:
-    rare = data.classifies and min(data.y.sum(), (1 - data.y).sum()) < FEW_CASES
-    return len(data.y) < FEW_ROWS or rare
-
-
-def judge_fit(data: Dataset, fit: Fit) -> Finding:
+def judge_fit(data: Dataset, fit: Fit, scarce: bool) -> Finding:
     (_, model, flexible), (*gains, room) = fit.errors.values(), fit.savings.values()
     beaten, outranked = (g.low > 0 and g.value >= WORTHWHILE for g in (room, fit.order_gain))
     if beaten and not outranked and data.classifies and abs(fit.average_miss) > SHIFTED:
@@ -154,7 +157,7 @@ def judge_fit(data: Dataset, fit: Fit) -> Finding:
         return Finding(Verdict.UNDERFITS)
     if fit.training_gap >= WIDE_GAP and model.training < model.held_out.low:
         return Finding(Verdict.OVERFITS)
-    if _scarce(data):
+    if scarce:
         return Finding(Verdict.UNCLEAR, Doubt.FEW_ROWS)
     orders = [model.order, flexible.order]
     if all(gain.low <= 0 for gain in gains) and all(order.low <= SLIGHT for order in orders):
@@ -167,7 +170,7 @@ def judge_fit(data: Dataset, fit: Fit) -> Finding:
     return Finding(Verdict.NEITHER)
 
 
-def judge_more_data(data: Dataset, fit: Fit, verdict: Verdict | None) -> Verdict:
+def judge_more_data(data: Dataset, fit: Fit, verdict: Verdict | None, scarce: bool) -> Verdict:
     """More rows close the gap between the two errors, so they help only while there is one."""
     if fit.curve is None or data.units.count < SMALL_GROUP:  # it would show which units were drawn
         return Verdict.UNCLEAR
@@ -177,8 +180,7 @@ def judge_more_data(data: Dataset, fit: Fit, verdict: Verdict | None) -> Verdict
         return Verdict.WOULD_HELP
     model = fit.errors[Role.MODEL]
     slipped = model.training_order - model.order.value > WORTHWHILE and model.order.low > 0
-    close = gap < NARROW_GAP and not slipped
-    return Verdict.WOULD_NOT_HELP if close and not _scarce(data) else Verdict.UNCLEAR
+    return Verdict.UNCLEAR if scarce or slipped or gap >= NARROW_GAP else Verdict.WOULD_NOT_HELP
 
 
 def judge_bias_term(term: BiasTerm, classes: bool) -> Doubt | None:

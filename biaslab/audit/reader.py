@@ -18,7 +18,7 @@ from biaslab.text import in_full, quoted
 
 LARGEST = 1e100  # beyond this, squares overflow
 LETTERED_CODE = re.compile(r"[A-Z]|[A-Z]{1,2}\d[\d.]*|\d+[A-Za-z]")
-Note = Enum("Note", "WORDS MISSING WILD CODES BANDED NO_VALUE HALF UNCROSSED GROUP_ONLY")
+Note = Enum("Note", "WORDS MISSING WILD CODES BANDED NO_VALUE HALF UNCROSSED")
 
 
 class Roles:

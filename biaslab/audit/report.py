@@ -13,7 +13,7 @@ from IPython.display import display
 
 from biaslab.audit import render
 from biaslab.audit.dataset import Dataset
-from biaslab.audit.judge import RATES, Verdict, Verdicts
+from biaslab.audit.judge import RATES, Verdicts
 from biaslab.audit.measure import Figures
 from biaslab.audit.predict import Predictions
 from biaslab.labs import Lab
@@ -62,10 +62,8 @@ class Report:
         words = {name: getattr(judged, name).verdict for name in ("outcome", "errors", "fit")}
         words |= {"more_data": judged.more_data, "proxy_search": judged.any_proxy}
         words |= {name.replace(" ", "_"): each.verdict for name, each in judged.criteria.items()}
-        tried = (pair for each in judged.proxies.values() for pair in each.items())
-        found = [name for name, verdict in tried if name is not None and verdict is Verdict.FOUND]
         return {name: verdict and verdict.value for name, verdict in words.items()} | {
-            "proxies": list(dict.fromkeys(found)),
+            "proxies": judged.named_proxies(*judged.proxies),
             "giveaways": judged.giveaways,
             "bias": float(term.typical.value) if term and not judged.bias_doubt else np.nan,
         }

@@ -71,7 +71,8 @@ def _identifies(table: pd.DataFrame, name: Any, times: list[Any], groups: list[C
     regular = _changes(codes) < len(cells) or not np.ptp(np.bincount(codes))
     if regular and any(not table.duplicated([name, time]).any() for time in times):
         return True
-    for group in groups if not place and (regular or many) else []:
+    repeats = many and len(cells) <= len(codes) / 2  # values that hardly repeat fix anything
+    for group in groups if not place and (regular or repeats) else []:
         own = group.values[np.unique(codes, return_index=True)[1]]
         banded = cells.dtype.kind in "iuf" and _changes(own[cells.argsort()]) <= len(group.labels)
         if (own[codes] == group.values).all() and (regular or not banded):
@@ -164,5 +165,6 @@ def _memory(values: Array) -> float:
 
 
 def _drifts(rest: Array) -> bool:
-    slowly = np.sum(_means(rest, 10) ** 2) * len(rest) / 10 > stats.chi2.isf(0.001, 9) * rest.var()
+    limits = {n: stats.chi2.isf(0.001, n - 1) * rest.var() * n / len(rest) for n in (10, 40)}
+    slowly = any(np.sum(_means(rest, n) ** 2) > limit for n, limit in limits.items())
     return bool(slowly or _memory(rest) > max(0.1, 3.3 / np.sqrt(len(rest))))

@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted
 from biaslab.audit.dataset import Dataset
 from biaslab.audit.reader import Roles
 from biaslab.diagnostics.labels import label_key
-from biaslab.models import sigmoid
 from biaslab.models.inputs import Array
 from biaslab.tables import find_column
 from biaslab.text import listing, quoted, shortened
@@ -51,8 +50,7 @@ class UserModel:
             roles.wanted = [n for n in dict.fromkeys(named) if n in table and n != roles.target]
 
     def _columns_fitted_on(self, table: pd.DataFrame, roles: Roles, usual: list[Any]) -> list[Any]:
-        known = getattr(self.model, "feature_names_in_", ())
-        names = [find_column(table.columns, name) for name in known]
+        names = [find_column(table, name) for name in getattr(self.model, "feature_names_in_", ())]
         count, mend = getattr(self.model, "n_features_in_", len(usual)), "or give refit=True."
         if not (names := names or next((g for g in (usual, self.offered) if len(g) == count), [])):
             mend = f"Name them in order with features=[...], {mend}"
@@ -86,8 +84,7 @@ class UserModel:
         if self.fitted:
             return table[wanted].to_numpy() if self.unnamed else table[wanted]
         used = {*(f.name for f in data.features), *map(str, set(wanted) - set(data.roles.drop))}
-        held = [n for n in self.offered if self.positional or str(n) in used or n in wanted]
-        held += wanted
+        held = [n for n in self.offered if self.positional or str(n) in used] + wanted
         return pd.DataFrame({n: table[n] if str(n) in used else 0 for n in held}, table.index)
 
     def _labels(self, data: Dataset) -> list[Any]:
@@ -115,8 +112,8 @@ class UserModel:
 
         if not method:
             return np.array([is_yes(said)] * 2, float)
-        scores = scores if method == "predict_proba" else sigmoid(scores)
-        scores = np.c_[1 - scores, scores] if scores.size == len(X) else scores
+        if scores.size == len(X):  # the second class's alone
+            scores = np.c_[1 - scores if method == "predict_proba" else -scores, scores]
         yes = is_yes(np.array(getattr(model, "classes_", [0, 1])))
         return np.array([scores @ yes, is_yes(said)])
 
