@@ -220,3 +220,9 @@ def test_an_unknown_group_is_named_and_names_stay_text():
     assert "<script>" not in rates._repr_html_()
     with pytest.raises(ValueError, match="no group 'c'"):
         rates["c"]
+
+
+@pytest.mark.parametrize(("no", "yes"), [("nein", "ja"), ("unpaid", "paid"), ("<=50K", ">50K")])
+def test_group_rates_knows_a_plain_yes(no, yes):
+    rates = group_rates([no, yes, yes, yes], [no, no, no, yes], ["a"] * 4)
+    assert rates["a"].false_negative_rate == pytest.approx(2 / 3)

@@ -26,7 +26,7 @@ RANK_TEST = 0.3  # ranks mostly agree with means, so a test of them adds this pa
 SLIGHT, SIZEABLE = 0.05, 0.2  # standard deviations: too slight to name; must be ruled out
 SLIGHT_RATIO, FOUR_FIFTHS, ERROR_RATIO = 1.1, 0.8, 1.5
 WORTHWHILE, NARROW_GAP, WIDE_GAP, NOT_RULED_OUT = 0.05, 0.1, 0.2, 0.15  # of the held-out error
-SOME_ORDER = 0.2  # an AUC of 0.6
+SOME_ORDER, NO_GAIN = 0.2, 0.0025  # an AUC of 0.6; a share of the baseline's error
 PERFECT = {True: 0.98, False: 0.9999}  # of the baseline's error saved, for classes and for numbers
 SMALL_GROUP, FEW_ROWS, FEW_CASES, SHIFTED = 30, 100, 15, 0.15
 PROXY, STRONG_PROXY = 0.04, 0.1  # shares of variation explained: to count; must be ruled out
@@ -36,7 +36,7 @@ LOOSE, SEPARATED = 10.0, 0.01  # log-odds that b's interval may reach; share of 
 OUTCOMES = [Measure.OUTCOME, Measure.OUTCOME_RANK]
 RATES = [Measure.FALSE_NEGATIVE_RATE, Measure.FALSE_POSITIVE_RATE]
 ERRORS = [*RATES, Measure.AVERAGE_MISS, Measure.SIZE_OF_MISS, Measure.MISS_RANK, Measure.SIZE_RANK]
-Doubt = Enum("Doubt", "FEW_ROWS WIDE FAINT ONE_ANSWER LEAK UNTRAINED SHIFTED SEPARATED TANGLED")
+Doubt = Enum("Doubt", "FEW WIDE FAINT ONE_ANSWER LEAK UNTRAINED SHIFTED POOLED SEPARATED TANGLED")
 Gap = tuple[Groups, Measure, int, int]  # with the higher group, and the lower
 
 
@@ -67,7 +67,8 @@ class Verdicts:
             self.fit, self.more_data = Finding(Verdict.NEITHER), Verdict.WOULD_NOT_HELP
         elif not given:
             rare = classes and min(data.y.sum(), (1 - data.y).sum()) < FEW_CASES
-            self.fit = judge_fit(data, fit, scarce := rare or len(data.y) < FEW_ROWS)
+            scarce, term = rare or len(data.y) < FEW_ROWS, figures.bias_term
+            self.fit = judge_fit(data, fit, scarce, bool(term and term.prepared.pooled))
             self.more_data = judge_more_data(data, fit, self.fit.verdict, scarce)
         self.bias_doubt = figures.bias_term and judge_bias_term(figures.bias_term, classes)
         self.proxies = {by: dict(map(judge_proxy, each)) for by, each in figures.proxies.items()}
@@ -77,7 +78,7 @@ class Verdicts:
         self.giveaways = terms if explained >= FORMULA[classes] and not alone else alone
         self.together = not alone and len(self.giveaways) > 1
         self.leaked = bool(self.giveaways) and made.source is not Source.COLUMN
-        if self.leaked and self.errors.verdict is Verdict.NO_GAP:
+        if self.leaked and self.errors.verdict in (Verdict.NO_GAP, Verdict.UNCLEAR):
             self.errors = Finding(Verdict.UNCLEAR, Doubt.LEAK)
         elif classes and not np.ptp(made.decisions) and self.errors.verdict is Verdict.UNCLEAR:
             self.errors = Finding(Verdict.UNCLEAR, Doubt.ONE_ANSWER)
@@ -132,7 +133,7 @@ def compare(data: Dataset, groupings: list[Groups], measures: list[Measure]) -> 
         plainest = tuple([gap for gap in gaps if gap[1] not in RANKS] or gaps)
         return Finding(Verdict.GAP if gaps else Verdict.NO_GAP, None, plainest)
     groups, measure, higher, _ = open_gaps[0]
-    doubt = Doubt.FEW_ROWS if groups.means[measure].n[higher] < SMALL_GROUP else Doubt.WIDE
+    doubt = Doubt.FEW if groups.means[measure].n[higher] < SMALL_GROUP else Doubt.WIDE
     return Finding(Verdict.UNCLEAR, doubt, (open_gaps[0],))
 
 
@@ -144,23 +145,24 @@ def four_fifths(selected: Means, of_no: bool) -> Verdict:
     return Verdict.MET if (ratios.low >= FOUR_FIFTHS).all() else Verdict.UNCLEAR
 
 
-def judge_fit(data: Dataset, fit: Fit, scarce: bool) -> Finding:
+def judge_fit(data: Dataset, fit: Fit, scarce: bool, pooled: bool) -> Finding:
     (_, model, flexible), (*gains, room) = fit.errors.values(), fit.savings.values()
     beaten, outranked = (g.low > 0 and g.value >= WORTHWHILE for g in (room, fit.order_gain))
     if beaten and not outranked and data.classifies and abs(fit.average_miss) > SHIFTED:
         return Finding(Verdict.UNCLEAR, Doubt.SHIFTED)
     # An overfitted model is beaten too. Only an underfitted one is beaten on its own training rows,
     # once those are made as hard as held-out units are for the baseline.
-    training = model.training * (1 if data.units.wanders else fit.harder)
-    outranked_at_home = outranked and room.value > 0 and flexible.order.low > model.training_order
-    if outranked_at_home or (beaten and flexible.held_out.value < training):
+    lower = flexible.held_out.value < model.training * (1 if data.units.wanders else fit.harder)
+    higher = room.value > 0 and flexible.order.low > model.training_order
+    if gains[1].value > 0 and ((beaten and lower) or (outranked and higher)):
         return Finding(Verdict.UNDERFITS)
     if fit.training_gap >= WIDE_GAP and model.training < model.held_out.low:
         return Finding(Verdict.OVERFITS)
-    if scarce:
-        return Finding(Verdict.UNCLEAR, Doubt.FEW_ROWS)
+    if scarce or pooled:
+        return Finding(Verdict.UNCLEAR, Doubt.FEW if scarce else Doubt.POOLED)
     orders = [model.order, flexible.order]
-    if all(gain.low <= 0 for gain in gains) and all(order.low <= SLIGHT for order in orders):
+    unranked = all(order.low <= SLIGHT for order in orders)
+    if all(gain.low <= 0 for gain in gains) and (unranked or gains[0].value < NO_GAIN):
         silent = max(gain.high for gain in gains) < WORTHWHILE
         silent &= all(order.low <= 0 and order.high < SOME_ORDER for order in orders)
         return Finding(Verdict.NO_SIGNAL) if silent else Finding(Verdict.UNCLEAR, Doubt.FAINT)
@@ -180,7 +182,8 @@ def judge_more_data(data: Dataset, fit: Fit, verdict: Verdict | None, scarce: bo
         return Verdict.WOULD_HELP
     model = fit.errors[Role.MODEL]
     slipped = model.training_order - model.order.value > WORTHWHILE and model.order.low > 0
-    return Verdict.UNCLEAR if scarce or slipped or gap >= NARROW_GAP else Verdict.WOULD_NOT_HELP
+    settled = max(gap, fit.last_fall.value) < WORTHWHILE and not slipped
+    return Verdict.WOULD_NOT_HELP if settled and not scarce else Verdict.UNCLEAR
 
 
 def judge_bias_term(term: BiasTerm, classes: bool) -> Doubt | None:

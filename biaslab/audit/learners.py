@@ -80,9 +80,9 @@ def fit_trees(X: Array, y: Array, classes: bool) -> Callable[[Array], Array]:
     penalties = [0] * (width <= WIDE) + [width] * (width > min(WIDE, cut / 50)) + [np.inf]
     lines = [fit_line(X[:cut], y[:cut], classes, penalty) for penalty in penalties]
     line = min(lines, key=lambda line: np.sum((line(X[cut:]) - y[cut:]) ** 2))
-    misses = (y - line(X)) / scale
+    misses = (y - (start := line(X).clip(y.min(), y.max()))) / scale
     kept = np.argsort(-_promise(X[:cut], misses[:cut], line))[:TREE_COLUMNS]
-    seen = np.column_stack([line(X), X[:, kept]])
+    seen = np.column_stack([start, X[:, kept]])
     trees = ensemble.HistGradientBoostingRegressor(
         learning_rate=0.2,
         max_leaf_nodes=int(np.clip(cut**0.5 / 5, 4, 24)),
@@ -93,12 +93,13 @@ def fit_trees(X: Array, y: Array, classes: bool) -> Callable[[Array], Array]:
         n_iter_no_change=5,
         tol=1e-3 * misses.var(),
     ).fit(seen[:cut], misses[:cut], X_val=seen[cut:], y_val=misses[cut:])
+    trust = scale * (trees.validation_score_[-1] > trees.validation_score_[0])
 
     def predict(X: Array) -> Array:
-        answers = line(X) + scale * trees.predict(np.column_stack([line(X), X[:, kept]]))
-        return answers.clip(0, 1) if classes else answers
+        start = line(X).clip(y.min(), y.max())  # one far-out row must not spoil the yardstick
+        return (start + trust * trees.predict(np.c_[start, X[:, kept]])).clip(y.min(), y.max())
 
-    return predict if trees.validation_score_[-1] > trees.validation_score_[0] else line.__call__
+    return predict
 
 
 def _promise(X: Array, misses: Array, line: Line) -> Array:

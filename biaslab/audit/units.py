@@ -69,7 +69,8 @@ def _identifies(table: pd.DataFrame, name: Any, times: list[Any], groups: list[C
     if len(cells) < 10 or named_like(name, columns.AMOUNT):
         return False
     regular = _changes(codes) < len(cells) or not np.ptp(np.bincount(codes))
-    if regular and any(not table.duplicated([name, time]).any() for time in times):
+    panel = (not table.duplicated([name, time]).any() for time in times)
+    if regular and (str(name).lower().endswith("id") or any(panel)):
         return True
     repeats = many and len(cells) <= len(codes) / 2  # values that hardly repeat fix anything
     for group in groups if not place and (regular or repeats) else []:

@@ -3,6 +3,7 @@
 `python -m tests.audit.planted [SEEDS]` prints the tables of docs/audit-method.md.
 """
 
+import multiprocessing
 import sys
 from collections import Counter
 
@@ -161,27 +162,30 @@ def other_counts(design, key, right, classes, seeds):
     return Counter(grade(report.verdicts[key], right) for report in reports)
 
 
-def main(count):
+def main(count, pool):
     # The two kinds of target get seeds of their own, and none that was used to set a threshold.
-    kinds = [(False, range(70_000, 70_000 + count)), (True, range(80_000, 80_000 + count))]
+    kinds = [(False, range(170_000, 170_000 + count)), (True, range(180_000, 180_000 + count))]
 
     def shares(counter, keys=("right", "unclear", "wrong")):
-        return " | ".join(f"{100 * counter[key] / (2 * count):.0f}" for key in keys)
+        return " | ".join(f"{100 * counter[key] / (2 * count):.1f}" for key in keys)
 
     print("| table | true gap | outcome: right | unclear | wrong | standard test |", end=" ")
     print("errors: right | unclear | wrong |\n" + "|---" * 9 + "|")
     for design in GAP_DESIGNS:
         for name, shift in [("none", 0), ("small", SMALL), ("large", LARGE)]:
-            both = [gap_counts(design, shift, *kind) for kind in kinds]
+            both = pool.starmap(gap_counts, [(design, shift, *kind) for kind in kinds])
             outcome, errors = (both[0][key] + both[1][key] for key in ("outcome", "errors"))
             cells = [design, name, shares(outcome), shares(outcome, ["standard"]), shares(errors)]
             print(f"| {' | '.join(cells)} |", flush=True)
     print("\n| table | verdict | truth | right | unclear | wrong |\n" + "|---" * 6 + "|")
     for design, key, right in OTHER_TRUTHS:
-        counts = sum((other_counts(design, key, right, *kind) for kind in kinds), Counter())
+        counts = sum(
+            pool.starmap(other_counts, [(design, key, right, *k) for k in kinds]), Counter()
+        )
         truth = " or ".join(f"`{each}`" for each in right)
         print(f"| {design} | `{key}` | {truth} | {shares(counts)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50)
+    with multiprocessing.Pool(2) as pool:
+        main(int(sys.argv[1]) if sys.argv[1:] else 200, pool)

@@ -11,6 +11,7 @@ from sklearn import linear_model, svm
 
 from biaslab import datasets
 from biaslab.audit import audit
+from biaslab.audit.predict import Role
 from biaslab.audit.units import Tie
 from tests.audit.planted import simulate
 from tests.oracles import unpenalised_logistic
@@ -317,3 +318,42 @@ def test_a_few_blocks_of_time_settle_neither_b_nor_the_use_of_more_rows():
     b, mean = report.figures.bias_term.typical, report.outcomes.iloc[0]
     assert b.high - b.low == pytest.approx(mean["outcome_high"] - mean["outcome_low"], rel=0.15)
     assert report.verdicts["more_data"] == "unclear"
+
+
+def test_households_in_runs_are_found_by_a_name_that_ends_in_id():
+    table = simulate("repeated people").rename(columns={"person_id": "hhid"})
+    assert audit(table, "y", "town").data.units.column == "hhid"
+    paid = simulate().assign(paid=np.random.default_rng(0).integers(0, 90, 1500))
+    assert audit(paid, "y", "town").data.units.tie is Tie.NONE
+
+
+def test_an_amount_that_hardly_repeats_is_no_unit_though_it_fixes_the_group():
+    table = simulate("repeated people").rename(columns={"person_id": "who"})
+    table["pop"] = 100 * np.random.default_rng(0).permutation(150)[table["who"]] + table.index % 9
+    assert audit(table, "y", "group").data.units.column == "who"
+
+
+def test_pooled_categories_forbid_a_reassuring_fit():
+    rng = np.random.default_rng(0)
+    table = simulate(classes=False, rows=3000).assign(shop=rng.integers(0, 150, 3000))
+    rarest = table["shop"].value_counts().index[-40:]
+    table["y"] += 5 * table["shop"].isin(rarest[::2]) - 5 * table["shop"].isin(rarest[1::2])
+    report = audit(table, "y", categories="shop")
+    assert report.verdicts["fit"] == "unclear"
+    assert "pooled" in report.fit.answer
+
+
+def test_one_far_out_row_does_not_spoil_the_flexible_model():
+    table = simulate(classes=False, rows=400).assign(size=np.arange(400) % 5)
+    table["y"] += table["size"]
+    table.loc[7, "size"] = 5000  # too few values for it to be pulled in
+    errors = audit(table, "y").figures.fit.errors
+    assert errors[Role.MODEL].held_out.value > errors[Role.BASELINE].held_out.value
+    assert errors[Role.FLEXIBLE].held_out.value < errors[Role.BASELINE].held_out.value
+
+
+def test_rounding_noise_in_perfect_predictions_is_no_gap():
+    table = simulate(shift=2).assign(copy=lambda table: table["y"])
+    report = audit(table, "y", "group", features=["copy"])
+    assert report.verdicts["errors"] == "unclear"
+    assert "given away" in report.errors.answer

@@ -158,3 +158,9 @@ def test_a_column_that_a_fitted_model_never_saw_plays_no_part(table):
     model = Logistic().fit(table[["skill"]], table["y"])
     report = audit(table.assign(refund=table["y"]), "y", model=model)
     assert (report.verdicts["giveaways"], "refund" in report.data.left_out) == ([], True)
+
+
+def test_a_threshold_is_on_the_scale_of_the_models_own_margins(table):
+    model = svm.LinearSVC().fit(X := table[["skill", "age"]], table["y"])
+    report = audit(table, "y", "group", model=model, threshold=-0.3)
+    assert (report.decisions == (model.decision_function(X) > -0.3)).all()
