@@ -12,6 +12,7 @@ from biaslab.models.inputs import Array
 from biaslab.tables.numbers import BLANKS, is_gap
 
 MISSING = "(missing)"
+NO_LABEL = {*BLANKS, MISSING}
 FEW_VALUES, MOST_CATEGORIES = 12, 60
 DATE = re.compile(r"(\d{1,4}([-/.])\d{1,2}\2\d{1,4}|\d{1,2}[- ][^\W\d]{3,9}[- ]\d{2,4})([ T].*)?")
 MISSING_CODE = re.compile(r"-?9+[6-9]?(\.9+)?|-[178]")
@@ -47,8 +48,8 @@ def as_categories(column: pd.Series) -> Column:
     """Spellings that differ in case or spacing are one label, spelled the commonest way."""
     codes, distinct = pd.factorize(column)
     cells = [int(c) if isinstance(c, float) and c.is_integer() else c for c in distinct.tolist()]
-    keys, rarest_first = [*map(label_key, cells), ""], np.bincount(codes[codes >= 0]).argsort()
-    shown = {keys[at]: cells[at] for at in rarest_first if keys[at] not in BLANKS}
+    keys, counts = [*map(label_key, cells), ""], np.bincount(codes[codes >= 0])
+    shown = {keys[at]: cells[at] for at in counts.argsort(stable=True) if keys[at] not in NO_LABEL}
     order = sorted(shown, key=_natural_order)
     if column.dtype == "category" and column.cat.ordered:
         order.sort(key=lambda key: [*column.cat.categories].index(shown[key]))

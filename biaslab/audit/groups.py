@@ -69,13 +69,12 @@ class Groups:
         self.parity = {name: ends for name in CRITERIA if (ends := self._parity(name))}
         apart, ratio = np.reshape([*self.parity.values()], (-1, 2, 3)).transpose(1, 2, 0)
         rates = {m: self.means[Measure(m)] for m in (RATES if data.classifies else MEANS[1:])}
-        ratios = {name: each.ratios() for name, each in rates.items() if each.positive}
-        self.ratios = {name: each.at(..., self.reference) for name, each in ratios.items()}
+        ratios = {m: r.ratios().at(..., self.reference) for m, r in rates.items() if r.positive}
         size, cells = {"n": [self.n]}, column.cells
         self.tables = {
             "outcomes": _frame(size | {"outcome": self.means[Measure.OUTCOME].interval()}, cells),
             "rates": _frame(size | {name: each.interval() for name, each in rates.items()}, cells),
-            "ratios": _frame(size | self.ratios, cells),
+            "ratios": _frame(size | ratios, cells),
             "parity": _frame({"difference": apart, "ratio": ratio}, list(self.parity), "measure"),
             "calibration": self._calibration(data, made.scores),
         }

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
 from enum import Enum
 
 import numpy as np
@@ -19,8 +18,6 @@ Source = Enum("Source", "OURS REFITTED FITTED COLUMN")
 Role = Enum("Role", "BASELINE MODEL FLEXIBLE")
 MOST_TRAINING_ROWS, CURVE_POINTS = 50_000, 8
 CHUNK = 20_000  # rows prepared at once, so that memory does not grow with the table
-FITS: dict[Role, Callable] = {Role.MODEL: fit_line, Role.FLEXIBLE: fit_trees}
-FITS |= {Role.BASELINE: functools.partial(fit_line, penalty=np.inf)}
 
 
 class Predictions:
@@ -32,7 +29,7 @@ class Predictions:
         self.answers = {role: np.empty((2, len(data.y))) for role in Role}
         self.training: dict[Role, list[tuple[Array, Array]]] = {role: [] for role in Role}
         self.curves: list[Array] = []  # for each fold and size: rows, training and held-out error
-        learners = {role: functools.partial(_learn, fit, data) for role, fit in FITS.items()}
+        learners = {role: functools.partial(_learn, role, data) for role in Role}
         learners |= {Role.MODEL: functools.partial(own.learn, data)} if own else {}
         if data.given is None:
             for fold in progress(_folds(data), "Fitting and testing the models"):
@@ -78,8 +75,9 @@ class Predictions:
                 curve[-1 - at] = len(X), own_rows, error(answer, unseen, rows)
 
 
-def _learn(fit: Callable, data: Dataset, X: Array, rows: Array) -> Answerer:
-    model = fit(X, data.tame_y[rows], data.classifies)
+def _learn(role: Role, data: Dataset, X: Array, rows: Array) -> Answerer:
+    given, penalty = (X, data.tame_y[rows], data.classifies), np.inf if role is Role.BASELINE else 0
+    model = fit_trees(*given) if role is Role.FLEXIBLE else fit_line(*given, penalty)
     return lambda X, rows: np.array([said := model(X), said > 0.5 if data.classifies else said])
 
 

@@ -76,7 +76,7 @@ class Reader:
             row = f"data row {stray.argmax() + 1:,} says {quoted(words[0])}"
             raise ValueError(f"{quoted(cells.name)} holds numbers, but {row}. Mend or empty it.")
         if words:
-            self.notes[Note.WORDS][cells.name] = [f"{stray.sum():,} such as {quoted(words[0])}"]
+            self.notes[Note.WORDS][cells.name] = [f"{stray.sum():,} like {quoted(words[0])}"]
         return typed(cells.mask(stray), self.file_notes, likely=".")
 
     def tamed(self, name: Any, values: Array) -> Array:

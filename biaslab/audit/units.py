@@ -82,14 +82,17 @@ def _identifies(table: pd.DataFrame, name: Any, times: list[Any], groups: list[C
 
 
 def copies(known: list[Column], y: Array) -> Units | None:
-    """Rows that are alike far more often than they would be with each column shuffled."""
+    """Rows that repeat far more than with each column shuffled, and even where they are unusual."""
     rng, parts = np.random.default_rng(0), [np.nan_to_num(c.values, nan=-np.pi) for c in known]
     for among, fewest in [(parts, 0.15), ([*parts, y], 0.02)]:
         weights = rng.random(len(among)) / [np.ptp(part) or 1 for part in among]
         codes = pd.factorize(sum(map(np.multiply, weights, among), np.zeros(len(y))))[0]
         if (spare := len(y) - codes.max() - 1) > fewest * len(y) and codes.max() >= FEWEST_UNITS:
             shuffled = sum(map(np.multiply, weights, map(rng.permutation, among)), np.zeros(len(y)))
-            if spare > 10 * (len(y) - len(pd.unique(shuffled)) + 0.5):
+            tied, places = np.bincount(codes) > 1, np.unique(codes, return_index=True)[1]
+            usual = sum(np.log(np.bincount(c := pd.factorize(p[places])[0])[c]) for p in among)
+            anywhere = tied[usual <= np.quantile(usual, 0.2)].mean() > tied.mean() / 2
+            if anywhere and spare > 10 * (len(y) - len(pd.unique(shuffled)) + 0.5):
                 return Units(Tie.COPIES, codes)
     return None
 

@@ -81,6 +81,11 @@ def test_small_and_missing_groups_stay(hired):
     assert report.verdicts["errors"] == "unclear"
 
 
+def test_cells_that_say_missing_join_the_empty_ones(hired):
+    hired.loc[:2, "group"] = ["(Missing)", None, "(missing)"]
+    assert audit(hired, "y", "group").rates["n"].to_dict()["(missing)"] == 3
+
+
 def test_a_numeric_group_is_cut_into_quarters(paid):
     group = audit(paid.assign(born=np.arange(1801, 2001)), "y", "born").data.group
     assert group.labels == ["1801 to 1850", "1851 to 1900", "1901 to 1950", "1951 to 2000"]
@@ -284,6 +289,15 @@ def test_dates_give_the_order_of_shuffled_rows():
 def test_a_sorted_table_is_not_a_time_series(by, classes):
     table = simulate("plain", classes, rows=400, shift=2).sort_values(by)
     assert audit(table, "y", "group").data.units.tie is Tie.NONE
+
+
+def test_ties_among_common_rows_are_no_copies_even_if_columns_repeat_each_other():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"age": rng.poisson(30, 4000), "visits": rng.geometric(0.2, 4000)})
+    table = table.assign(months=12 * table["age"], born=2000 - table["age"], g=rng.poisson(2, 4000))
+    table["y"] = rng.random(4000) < 0.5
+    assert audit(table, "y").data.units.tie is Tie.NONE
+    assert audit(pd.concat([table, table]), "y").data.units.tie is Tie.COPIES
 
 
 def test_rows_written_out_from_counts_are_independent():

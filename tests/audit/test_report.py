@@ -156,6 +156,13 @@ def test_long_names_and_large_numbers_stay_legible(classes):
     assert {"1.", "2.", "3."} <= {text[:2] for text in texts}
 
 
+def test_many_groups_get_their_calibration_as_a_table():
+    table = simulate(rows=3000).assign(band=np.arange(3000) % 6)
+    table["score"] = table["y"] * 0.1 + 0.3 * (table["band"] == 5) + table["noise"].rank(pct=True)
+    report = audit(table, "y", "band", prediction="score", threshold=0.6)
+    assert "minus that of all rows with a like score" in repr(report.fairness)
+
+
 def test_threshold_lab_opens_at_the_threshold_of_any_score():
     table = simulate(rows=300).assign(points=lambda t: (t["skill"] * 2 + 5).round().clip(1, 10))
     report = audit(table, "y", "group", prediction="points", threshold=4)
