@@ -5,6 +5,8 @@ import json
 import random
 
 import ipywidgets
+import nbclient
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -73,6 +75,27 @@ def test_the_series_moves_only_when_asked_and_meets_every_cause(tmp_path):
     assert set(answer_key(seeds).cause) == set(CAUSES)
     with pytest.raises(ValueError, match="A seed gives one case"):
         Case(NOISY).next()
+
+
+def test_run_all_does_not_try_leftover_cells_on_the_next_case(tmp_path):
+    def run(*cells):
+        """In a new kernel, as on another day."""
+        start = "import pathlib; from biaslab import clinic, record\n"
+        start += "(kept := record.kept_in(pathlib.Path())).__enter__()"
+        book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, [start, *cells])))
+        nbclient.execute(book, cwd=tmp_path)
+        with record.kept_in(tmp_path):
+            return [fields["steps"] for fields in entries().values()], str(book.cells[-1].outputs)
+
+    new, typed = "case = clinic.Case()", "case.try_remedy('more data'); case.reveal()"
+    steps, _ = run(new, typed, "case.next()")
+    assert len(steps[0]) == 2
+    later, said = run(new, typed, new, typed)
+    assert later == steps
+    assert "earlier case" in said
+    assert run(new, typed, typed)[0] == steps * 2
+    loop = "for seed in 'ab': clinic.Case(seed).reveal()"
+    assert len(run(loop)[0]) == 4
 
 
 def test_the_desk_follows_typed_steps_and_closes_with_its_cell(monkeypatch):

@@ -9,6 +9,7 @@ from biaslab.clinic import replies
 from biaslab.clinic.casework import Casework
 from biaslab.clinic.causes import CAUSES
 from biaslab.clinic.desk import Desk
+from biaslab.clinic.leftovers import HELD_BACK, Leftovers
 from biaslab.clinic.marks import CHOICES, REVEAL, Act, Standing, Step
 from biaslab.clinic.mystery import Mystery
 from biaslab.clinic.report import Report
@@ -35,6 +36,7 @@ class Case:
 
     def __init__(self, seed: int | str | None = None) -> None:
         self._work = Casework(seed)
+        self._leftovers = Leftovers(self._work)
 
     @property
     def seed(self) -> int | str:
@@ -63,9 +65,11 @@ class Case:
         self._work.take(step)
         return self._mystery.evidence[step.name]
 
-    def try_remedy(self, remedy: str) -> Report:
+    def try_remedy(self, remedy: str) -> Report | Feedback:
         """One of the names in `clinic.REMEDIES`. Each starts from the untreated model."""
         step = _step(Act.TREAT, remedy, "remedy")
+        if not self._leftovers.admit(step):
+            return HELD_BACK
         self._work.take(step)
         return self._mystery.outcomes[step.name]
 
@@ -74,12 +78,16 @@ class Case:
         if cause is ...:
             return Feedback(NOT_ATTEMPTED, f"Name the cause in quotes: {_options(CAUSES)}.")
         step = _step(Act.DIAGNOSE, cause, "cause")
+        if not self._leftovers.admit(step):
+            return HELD_BACK
         standing = self._work.take(step)
         objection = replies.finding(self._mystery, step)
         return self._conclusion(standing, named=True) if objection is None else objection
 
     def reveal(self) -> Feedback:
         """The answer and the reasoning. An open case then earns no mark."""
+        if not self._leftovers.admit(REVEAL):
+            return HELD_BACK
         return self._conclusion(self._work.take(REVEAL), named=False)
 
     def next(self) -> Self:

@@ -45,6 +45,10 @@ class Casework:
         self._announce()
         return self.standing(_known(fields["steps"]))
 
+    def note_cell(self, digest: str) -> None:
+        """Remember a notebook cell that was typed for this case."""
+        self._entry.update(lambda old: {"cells": sorted({*_listed(old, "cells"), digest})}, print)
+
     def move_on(self, tell: Tell = print) -> None:
         """Go to the next case of the series, if this one is closed."""
         if self.standing(self.steps(tell)).ending:
@@ -66,9 +70,14 @@ def _place_in_series() -> tuple[int, str]:
     )
 
 
-def _listed(fields: Fields) -> list[str]:
-    steps = fields.get("steps")
-    return list(dict.fromkeys(map(str, steps))) if isinstance(steps, list) else []
+def served_another_case(digest: str, seed: int | str) -> bool:
+    cases = record.current().entries(TOPIC, Kind.CASES)
+    return any(digest in _listed(cases[each], "cells") for each in cases if each != seed_text(seed))
+
+
+def _listed(fields: Fields, name: str = "steps") -> list[str]:
+    items = fields.get(name)
+    return list(dict.fromkeys(map(str, items))) if isinstance(items, list) else []
 
 
 def _known(steps: list[str]) -> list[Step]:
