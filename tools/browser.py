@@ -114,6 +114,7 @@ def jupyterlab(
             path = home / "settings" / f"{plugin}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
+        (home / "data").mkdir(exist_ok=True)  # nbformat 5.10.0 does not make it for its key
         environment = os.environ | {
             "JUPYTER_TOKEN": token,
             "JUPYTER_DATA_DIR": str(home / "data"),  # which holds the list of trusted notebooks
