@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse, special, stats
 
 from biaslab.diagnostics import wilson
@@ -26,6 +27,7 @@ class Means:
 
     @np.errstate(all="ignore")
     def __init__(self, values: Array, codes: Array, groups: int, units: Array | None) -> None:
+        self._values, self._codes, self._units = values, codes, units
         self.n = self.units = n = np.bincount(codes, minlength=groups)
         self.value = np.bincount(codes, values, groups) / n
         self.spread = float(values.std()) if values.size else 0.0
@@ -98,13 +100,19 @@ class Means:
             contrasts = np.where(np.eye(len(n)), 1, -n / (n.sum() - n)[:, None])
             scaled = contrasts * np.sqrt(variance)
             errors = np.sqrt(np.diag(scaled @ self.correlation[used][:, used] @ scaled.T))
-            spare = np.maximum(errors**4 / (scaled**4 @ (1 / (units - 1))), units.min() - 1)
+            spare = errors**4 / (scaled**4 @ (1 / (units - 1)))
+            spare = spare.clip(units.min() - 1, None if self._units is None else self._units.max())
             singly, sound = 2 * special.stdtr(spare, -abs(contrasts @ value) / errors), units >= 20
         value, weights = value[sound], 1 / variance[sound]
         apart = weights @ (value - weights @ value / weights.sum()) ** 2
         together = stats.chi2.sf(apart, len(value) - 1) if len(value) > 2 else 1
         tests = singly if len(n) == 2 else [*(2 * len(n) * singly), 2 * together]
         return float(np.fmin.reduce(tests, initial=1))
+
+    def within_units(self) -> "Means":
+        """Of each value less its unit's mean, which cancels whatever a unit's rows share."""
+        usual = pd.Series(self._values).groupby(np.asarray(self._units)).transform("mean")
+        return Means(self._values - usual.to_numpy(), self._codes, len(self.n), self._units)
 
 
 def mean_of(values: Array, units: Array | None = None) -> Estimate:

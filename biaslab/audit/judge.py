@@ -19,7 +19,7 @@ from biaslab.models.inputs import Array
 
 FALSE_ALARMS = 0.04  # the chance of finding a gap among groups that are alike
 ERROR_ALARMS = 0.025  # stricter, as misses also share the luck of one fit
-WANDERING_ALARMS = 0.004  # stricter, as blocks of time that still resemble each other flatter it
+ACROSS_TIME, WITHIN_TIME = 0.003, 0.03  # stricter, as blocks that resemble each other flatter it
 HINT = 0.1  # a p-value under this, for a gap worth naming, forbids "no gap"
 BOUND, TIED_BOUND = 0.9, 0.95  # levels of the intervals that rule a gap out: for rows; for units
 RANK_TEST = 0.3  # ranks mostly agree with means, so a test of them adds this part of a false alarm
@@ -103,12 +103,11 @@ def _sizes(means: Means, part: str, level: float, apart: float, ratio: float) ->
 def compare(data: Dataset, groupings: list[Groups], measures: list[Measure]) -> Finding:
     """All these comparisons share one chance of a false alarm."""
     alarms = ERROR_ALARMS if measures is ERRORS else FALSE_ALARMS
-    alarms = WANDERING_ALARMS if data.units.wanders else alarms
     ratio = 1 / FOUR_FIFTHS if measures[0] in [*OUTCOMES, Measure.SELECTION_RATE] else ERROR_RATIO
     tests = [(groups, each) for groups in groupings for each in measures if each in groups.means]
     if not data.group or not tests:
         return Finding(None)
-    alarms /= sum(RANK_TEST if each in RANKS else 1 for _, each in tests)
+    sharing = sum(RANK_TEST if each in RANKS else 1 for _, each in tests)
     bound = BOUND if data.units.of() is None else TIED_BOUND
     # A miss is also set against the size of what is missed, which is small if that is rare.
     usual = min(data.y.mean(), 1 - data.y.mean()) if data.classifies else data.y.mean()
@@ -117,11 +116,13 @@ def compare(data: Dataset, groupings: list[Groups], measures: list[Measure]) -> 
         spread = (means := groups.means[measure]).spread
         if measure in (Measure.AVERAGE_MISS, Measure.CALIBRATION) and data.y.min() >= 0:
             spread = min(spread, usual / FOUR_FIFTHS)
-        named = _sizes(means, "value", 0.95, SLIGHT * spread, SLIGHT_RATIO) > 1
-        if named.any() and means.chance < HINT / min(2, len(tests)):
-            surely = np.where(named, np.nan_to_num(means.differences().low, nan=-1e300), -np.inf)
+        within = data.units.wanders and means.chance * sharing >= ACROSS_TIME
+        tried, limit = (means.within_units(), WITHIN_TIME) if within else (means, alarms)
+        named = _sizes(tried, "value", 0.95, SLIGHT * spread, SLIGHT_RATIO) > 1
+        if named.any() and tried.chance < HINT / min(2, len(tests)):
+            surely = np.where(named, np.nan_to_num(tried.differences().low, nan=-1e300), -np.inf)
             gap = groups, measure, *divmod(int(surely.argmax()), len(named))
-            (gaps if means.chance < alarms else open_gaps).append(gap)
+            (gaps if tried.chance * sharing < limit else open_gaps).append(gap)
         # A few blank cells are no group of people.
         real = (groups.n >= SMALL_GROUP) | [MISSING not in name for name in groups.column.labels]
         widest = np.nan_to_num(_sizes(means, "high", bound, SIZEABLE * spread, ratio), nan=np.inf)
@@ -132,9 +133,7 @@ def compare(data: Dataset, groupings: list[Groups], measures: list[Measure]) -> 
     if gaps or not open_gaps:  # a gap in ranks is worth words only where the means show none
         plainest = tuple([gap for gap in gaps if gap[1] not in RANKS] or gaps)
         return Finding(Verdict.GAP if gaps else Verdict.NO_GAP, None, plainest)
-    groups, measure, higher, _ = open_gaps[0]
-    doubt = Doubt.FEW if groups.means[measure].n[higher] < SMALL_GROUP else Doubt.WIDE
-    return Finding(Verdict.UNCLEAR, doubt, (open_gaps[0],))
+    return Finding(Verdict.UNCLEAR, Doubt.WIDE, (open_gaps[0],))
 
 
 def four_fifths(selected: Means, of_no: bool) -> Verdict:

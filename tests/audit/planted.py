@@ -35,12 +35,15 @@ def simulate(design="plain", classes=True, seed=0, rows=None, shift=0.0):
         person = table["person_id"] = np.arange(n) // 10
         group, hidden = group[person], 1.5 * rng.normal(size=n)[person]
         table["age"] = table["age"].to_numpy()[person]
-    elif design in ("time order", "random walk"):
+    elif design in ("time order", "random walk", "walk, mixed groups"):
         memory = 0.9 if design == "time order" else 1
         table["age"], hidden = filters.lfilter([0.3], [1, -memory], rng.normal(size=(2, n)))
         table["age"] = (table["age"] - table["age"].mean()) / table["age"].std()
         hidden = (hidden - hidden.mean()) / hidden.std()
-        group = np.where(np.arange(n) < 0.5 * n, "a", "b")  # before and after
+        if design == "walk, mixed groups":  # group b grows from 20% to 50% of the rows
+            group = np.where(rng.random(n) < np.linspace(0.2, 0.5, n), "b", "a")
+        else:  # before and after
+            group = np.where(np.arange(n) < 0.5 * n, "a", "b")
     b = group == "b"
     table["group"] = group
     truth = 1.2 * table["skill"] + 0.6 * table["age"] + 0.5 * (table["town"] == "west") + hidden
@@ -92,6 +95,7 @@ def _spoiled(table, design, rng):
 GAP_DESIGNS = [
     *("plain", "few rows", "small groups", "many groups", "rare outcome", "heavy tails"),
     *("outliers", "missing codes", "repeated people", "time order", "random walk"),
+    "walk, mixed groups",
 ]
 # The verdicts that are right. Anything else but "unclear" is wrong.
 OTHER_TRUTHS = [
@@ -131,6 +135,8 @@ def standard_test(table, design, gap):
     margin, size = 0.2 * table["y"].std(), {"repeated people": 10, "time order": 75}.get(design, 1)
     if design == "random walk":
         return False  # a walk wanders as far as any shift, so no test applies
+    if design == "walk, mixed groups":
+        table["y"] -= table.groupby(table.index // 75)["y"].transform("mean")
     if size > 1:
         table = table.groupby([table.index // size, "group"])["y"].mean().reset_index()
     samples = [each for _, each in table.groupby("group")["y"]]

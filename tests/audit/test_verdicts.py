@@ -24,6 +24,13 @@ def test_other_verdicts(design, key, right):
     assert any(count["right"] for count in counts) or design in ("random walk", "time order")
 
 
+def test_groups_that_are_side_by_side_in_time_are_compared_within_its_blocks():
+    table = planted.simulate("walk, mixed groups", classes=False, shift=planted.LARGE)
+    report = audit(table, "y", "group")
+    assert report.data.units.wanders
+    assert "higher for group “a” than for group “b” among neighbouring rows" in report.skew.answer
+
+
 def test_a_step_amid_wandering_features_is_judged_as_time_but_one_in_a_sorted_table_is_a_gap():
     table = planted.simulate("plain", classes=False, shift=planted.LARGE)
     table = table.sort_values("group", kind="stable")
