@@ -43,7 +43,6 @@ def threshold_lab(
     counts = np.bincount(cells, minlength=len(names) * 2 * places)
     told_no = counts.reshape(len(names), 2, -1).cumsum(axis=2)
     among = told_no[..., -1].T[::-1]  # true yeses and true noes
-    weight = worth / np.maximum(among, 1)
     heights = rows + np.array([[-0.15], [0.15]])
 
     def mistakes(threshold: float, shift: float) -> Array:
@@ -61,7 +60,8 @@ def threshold_lab(
 
     def draw(ax: Axes, threshold: float, shift: float = 0) -> str:
         wrong = mistakes(threshold, shift)
-        for kind, (value, low, high) in enumerate(map(wilson, wrong * weight, worth)):
+        counted = wrong / np.maximum(among, 1) * worth  # in this order, never above `worth`
+        for kind, (value, low, high) in enumerate(map(wilson, counted, worth)):
             look, ends = plots.SERIES[kind], np.column_stack([low, high])
             whiskers = strokes(ends, np.column_stack([heights[kind]] * 2))
             ax.plot(*whiskers, color=look["color"], linewidth=2, alpha=0.6)

@@ -14,6 +14,7 @@ from biaslab.audit import audit
 from biaslab.cli import main
 from biaslab.cli.audit import as_flags
 from biaslab.diagnostics import group_rates
+from biaslab.labs.your_own_data import threshold_lab
 from tests.audit.planted import simulate
 from tests.course import assert_sound, line
 
@@ -71,6 +72,13 @@ def test_threshold_lab_agrees_with_group_rates(report):
     with lab.drawn(threshold=0.3, shift=0.2) as (ax,):
         for name in ["false negative rate", "false positive rate"]:
             assert line(ax, name)[0] == pytest.approx(rates.rate(name.replace(" ", "_")).value)
+
+
+def test_threshold_lab_draws_where_every_row_is_wrong_and_rows_come_in_units():
+    y, worth = np.repeat([0, 1], 5), np.full((2, 1), 3.9)  # 5 × (3.9 ÷ 5) rounds to over 3.9
+    lab = threshold_lab(np.linspace(0.1, 0.9, len(y)), y, 0 * y, ["all"], worth, None, 0.5)
+    with lab.drawn(threshold=1) as (ax,):
+        assert line(ax, "false negative rate")[0] == pytest.approx(1)
 
 
 def test_threshold_lab_without_groups():
