@@ -37,7 +37,8 @@ class Outputs:
         if LAB_TYPE in data or WIDGET_TYPE in data:
             return Markup()
         if "text/html" in data:
-            return self._boxed("picture" if kind else "rich", data["text/html"])
+            html = data["text/html"]
+            return self._boxed("picture", html) if kind else self._words_and_picture(html)
         if kind:
             size = output.metadata.get(kind, {})
             sizes = "".join(f' {key}="{size[key]}"' for key in ("width", "height") if key in size)
@@ -69,6 +70,13 @@ class Outputs:
                 image["src"] = own
             image["loading"] = "lazy"
         return page
+
+    def _words_and_picture(self, html: str) -> Markup:
+        """A picture that follows the words gets its own box, so a slide can set it beside them."""
+        page = BeautifulSoup(html, "html.parser")
+        last = page.select_one(":root > :not(img) + img:last-child")
+        picture = str(last.extract()) if last else ""
+        return self._boxed("rich", str(page) if last else html) + self._boxed("picture", picture)
 
     def _boxed(self, kind: str, html: str) -> Markup:
         return Markup(f'<div class="{kind}">{self.fitted(html)}</div>') if html else Markup()
