@@ -47,6 +47,8 @@ def page(jupyter):
 
 @pytest.fixture
 def lab(page):
+    # JupyterLab 4.3 takes cells that are off screen out of the page.
+    page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(0)")
     found = page.get_by_role("group", name="Steepness and shift")
     found.get_by_role("button", name="Reset").click()
     expect(found.get_by_role("status")).to_contain_text("rises through ½ at x = −b/w = 0.00")
