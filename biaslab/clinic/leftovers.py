@@ -1,13 +1,12 @@
 """Run All must not spend marks by trying, on a new case, what was typed for an earlier one."""
 
 import hashlib
-from typing import Any, ClassVar, NamedTuple
-
-from IPython.core.getipython import get_ipython
+from typing import ClassVar, NamedTuple
 
 from biaslab.clinic.casework import Casework, served_another_case
 from biaslab.clinic.marks import Step
 from biaslab.exercises.engine.feedback import Feedback
+from biaslab.view.lifetime import cell_request
 
 HELD_BACK = Feedback(
     "Not tried",
@@ -24,10 +23,10 @@ class Run(NamedTuple):
 
 
 def current_run() -> Run | None:
-    request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
-    if (code := request.get("content", {}).get("code")) is None:
+    if not (request := cell_request()):
         return None
-    return Run(hashlib.sha256(code.encode()).hexdigest()[:12], request["header"]["msg_id"])
+    digest = hashlib.sha256(request["content"]["code"].encode()).hexdigest()
+    return Run(digest[:12], request["header"]["msg_id"])
 
 
 class Leftovers:

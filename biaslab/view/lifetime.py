@@ -37,10 +37,15 @@ def keep_quiet(widget: ipywidgets.Widget) -> None:
         member.comm.handle_msg = member._handle_msg
 
 
+def cell_request() -> dict[str, Any]:
+    """The kernel's message for the cell that is running. Empty if none is."""
+    request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
+    return request if "code" in request.get("content", {}) else {}
+
+
 def close_with_cell(close: Closer) -> None:
     """Call `close` once every cell that registered it has been run again or deleted."""
-    request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
-    if "code" not in request.get("content", {}):
+    if not (request := cell_request()):
         return
     metadata = request.get("metadata", {})
     cell, run = metadata.get("cellId", request["content"]["code"]), request["header"]["msg_id"]
