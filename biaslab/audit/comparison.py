@@ -33,8 +33,9 @@ class Means:
         self.spread = float(values.std()) if values.size else 0.0
         self.shares, self.positive = values.dtype == bool, bool((values >= 0).all())
         pulls = (values - self.value[codes]) / n[codes]
-        covariance = np.diag(np.nan_to_num(np.bincount(codes, pulls**2, groups) * n / (n - 1)))
-        if units is not None:  # the cluster-robust estimate, corrected for each unit's weight (CR2)
+        if units is None:
+            covariance = np.diag(np.nan_to_num(np.bincount(codes, pulls**2, groups) * n / (n - 1)))
+        else:  # the cluster-robust estimate, corrected for each unit's weight (CR2)
             cells, cell = np.unique(units * groups + codes, return_inverse=True)
             unit, group = np.divmod(cells, groups)
             others = 1 - np.bincount(cell) / n[group]

@@ -43,8 +43,8 @@ class Dataset(Reader):
         people = units.people(self.table, roles, groups)
         self.features, self.left_out = self._features(people and people.column)
         known = [*self.features, *groups, *([] if self.given is None else [Column("", self.given)])]
-        others = self.table.drop(columns=[roles.target])
-        self.units = people or units.copies(known, self.y) or units.blocks(others, known, self.y)
+        tied = people or units.copies(known, self.y)
+        self.units = tied or units.blocks(self.table.drop(columns=[roles.target]), known, self.y)
         self.order = self.units.shuffled(seed)
 
     def _features(self, unit: Any) -> tuple[list[Column], dict[str, str]]:

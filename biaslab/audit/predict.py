@@ -66,13 +66,14 @@ class Predictions:
 
         self.curves.append(curve := np.full((CURVE_POINTS, 3), np.nan))
         with contextlib.suppress(ValueError):  # some estimators cannot work on so few rows
-            for at in range(CURVE_POINTS if self.training[Role.MODEL] else 0):
-                X, training = X[: len(X) >> bool(at)], training[: len(X) >> bool(at)]
-                if at and (len(X) < 20 or not np.ptp(data.y[training])):
+            for halvings in range(0 if self.source is Source.FITTED else CURVE_POINTS):
+                count = len(training) // 2**halvings
+                few, places = X[:count], training[:count]
+                if halvings and (count < 20 or not np.ptp(data.y[places])):
                     break
-                answer = learners[Role.MODEL](X, training) if at else fitted[Role.MODEL]
-                own_rows = error(answer, X[:CHUNK], training[:CHUNK])
-                curve[-1 - at] = len(X), own_rows, error(answer, unseen, rows)
+                answer = learners[Role.MODEL](few, places) if halvings else fitted[Role.MODEL]
+                own_rows = error(answer, few[:CHUNK], places[:CHUNK])
+                curve[-1 - halvings] = count, own_rows, error(answer, unseen, rows)
 
 
 def _learn(role: Role, data: Dataset, X: Array, rows: Array) -> Answerer:
