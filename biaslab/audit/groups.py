@@ -69,7 +69,8 @@ class Groups:
         self.parity = {name: ends for name in CRITERIA if (ends := self._parity(name))}
         apart, ratio = np.reshape([*self.parity.values()], (-1, 2, 3)).transpose(1, 2, 0)
         rates = {m: self.means[Measure(m)] for m in (RATES if data.classifies else MEANS[1:])}
-        ratios = {m: r.ratios().at(..., self.reference) for m, r in rates.items() if r.positive}
+        unsigned = {name: each for name, each in rates.items() if name != Measure.AVERAGE_MISS}
+        ratios = {name: each.ratios().at(..., self.reference) for name, each in unsigned.items()}
         size, cells = {"n": [self.n]}, column.cells
         self.tables = {
             "outcomes": _frame(size | {"outcome": self.means[Measure.OUTCOME].interval()}, cells),

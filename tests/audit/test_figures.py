@@ -54,6 +54,7 @@ def test_numeric_predictions_have_misses_of_truth_minus_prediction():
     table = simulate(classes=False, rows=300).assign(guess=lambda t: t["y"] - (t["group"] == "b"))
     report = audit(table, "y", "group", prediction="guess")
     assert [*report.rates["average_miss"]] == pytest.approx([0, 1])
+    assert "average_miss" not in report.ratios  # even though none here is negative
     assert report.verdicts["errors"] == "gap"
 
 
